@@ -1,0 +1,47 @@
+"""Every method by name. A new method is one file and one line here."""
+
+from collections.abc import Collection
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from events.clustering.base import Method
+from events.clustering.c3m import C3M
+from events.clustering.settings import PUBLISHER_RULES, WEIGHTINGS, Settings, SettingsError
+from events.text.analysis import REPRESENTATIONS
+
+_CLASSES: list[type[Method]] = [
+    C3M,
+]
+METHODS: dict[str, type[Method]] = {method.name: method for method in _CLASSES}
+
+LONGEST_WINDOW_DAYS = 366
+
+
+def make_method(settings: Settings) -> Method:
+    """A method with an empty memory, or a SettingsError that says what is wrong."""
+    _check_choice("method", settings.method, METHODS)
+    _check_choice("representation", settings.representation, REPRESENTATIONS)
+    _check_choice("publisher rule", settings.publisher_rule, PUBLISHER_RULES)
+    _check_choice("weighting", settings.weighting, WEIGHTINGS)
+    _check_ranges(settings)
+    _check_timezone(settings.timezone)
+    return METHODS[settings.method](settings)
+
+
+def _check_choice(name: str, value: str | None, choices: Collection[str]) -> None:
+    if value is not None and value not in choices:
+        raise SettingsError(f"Unknown {name} {value!r}. Choose from {', '.join(choices)}.")
+
+
+def _check_ranges(settings: Settings) -> None:
+    # Written so that NaN, which fails every comparison, is refused.
+    if settings.window_days is not None and not 0 < settings.window_days <= LONGEST_WINDOW_DAYS:
+        raise SettingsError(f"The window must be above 0 and at most {LONGEST_WINDOW_DAYS} days.")
+    if settings.threshold is not None and not 0 <= settings.threshold <= 1:
+        raise SettingsError("The threshold must be from 0 to 1.")
+
+
+def _check_timezone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise SettingsError(f"Unknown time zone {name!r}. Try one like Europe/Zagreb.") from None

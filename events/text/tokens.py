@@ -1,0 +1,42 @@
+"""Cuts text into tokens and character n-grams."""
+
+import unicodedata
+
+import regex
+
+# Scripts that put no space between a word and the next, or (Hangul) its particles.
+_UNSPACED = (
+    r"[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+    r"\p{Tibetan}]&&[\p{L}\p{M}]&&[^\x00-\u0dff]]"
+)
+_SPACED = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]"
+_WORD = rf"(?=[\p{{L}}\p{{N}}]){_SPACED}+"
+_WORDS = regex.compile(rf"{_UNSPACED}+|{_WORD}", regex.V1)
+_TOKENS = regex.compile(rf"{_UNSPACED}+|{_WORD}(?:[-.,@/]{_WORD})*", regex.V1)
+_STARTS_UNSPACED = regex.compile(_UNSPACED, regex.V1)
+_POSSESSIVE = regex.compile(r"(?<=\w)['’][sS]\b|\u00ad")
+
+
+def tokens(text: str, *, compounds: bool = True) -> list[str]:
+    """Runs of letters and digits, as written; a compound keeps single `- . , @ /` inside.
+
+    >>> tokens("Covid-19 costs Rijeka's port 1.5 million.")
+    ['Covid-19', 'costs', 'Rijeka', 'port', '1.5', 'million']
+    """
+    if text.isascii() and text.isalnum():
+        return [text]
+    text = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", text))
+    return (_TOKENS if compounds else _WORDS).findall(text)
+
+
+def is_unspaced(token: str) -> bool:
+    return token >= "\u0e00" and _STARTS_UNSPACED.match(token) is not None
+
+
+def ngrams(text: str, size: int) -> list[str]:
+    """Every run of `size` characters, or the text itself where it is shorter.
+
+    >>> ngrams("_imaju_", 4)
+    ['_ima', 'imaj', 'maju', 'aju_']
+    """
+    return [text[start : start + size] for start in range(max(1, len(text) - size + 1))]
