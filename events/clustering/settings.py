@@ -22,3 +22,6 @@ class Settings:
     weighting: str | None = None
     window_days: float | None = None
     threshold: float | None = None
+    # For methods that flag first stories apart from clustering.
+    detection_window_days: float | None = None
+    detection_threshold: float | None = None
