@@ -1,0 +1,77 @@
+"""A file's bytes, unpacked within the limits, and its text."""
+
+import gzip
+import io
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePath
+
+import chardet
+
+from events.intake import limits
+from events.intake.incoming import IntakeError
+
+_GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+@dataclass
+class Contents:
+    name: str
+    data: bytes
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name.lower().removesuffix(".gz")).suffix
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.data.startswith(_ZIP)
+
+    @cached_property
+    def encoding(self) -> str:
+        encoding = chardet.detect(self.data, max_bytes=len(self.data))["encoding"]
+        if not encoding:
+            raise IntakeError(f"{self.name} is not text. Save it as CSV, xlsx or JSON Lines.")
+        return encoding
+
+    @cached_property
+    def opening(self) -> str:
+        """Enough of the text to tell its format."""
+        return self.text().read(4096).lstrip("\ufeff \t\r\n")
+
+    def text(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, errors="replace")
+
+
+def load(path: Path | str, name: str = "") -> Contents:
+    path = Path(path)
+    name = name or path.name
+    try:
+        data = _read(path, name)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise IntakeError(f"{name} is a damaged or incomplete gzip file.") from None
+    except OSError as error:
+        raise IntakeError(f"Cannot open {path}: {error.strerror}.") from None
+    if data.startswith(_OLD_EXCEL):
+        raise IntakeError(f"{name} is an old or password-protected workbook. Save it as xlsx.")
+    if not data or data.isspace():
+        raise IntakeError(f"{name} is empty.")
+    return Contents(name, data)
+
+
+def _read(path: Path, name: str) -> bytes:
+    limits.check_size(name, path.stat().st_size, limits.FILE_BYTES)
+    with path.open("rb") as file:
+        data = file.read(limits.FILE_BYTES + 1)  # a pipe states no size
+    limits.check_size(name, len(data), limits.FILE_BYTES)
+    return _gunzip(data, name) if data.startswith(_GZIP) else data
+
+
+def _gunzip(data: bytes, name: str) -> bytes:
+    with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+        # Seeking unpacks without keeping, so an oversized file is refused in constant memory.
+        size = file.seek(limits.UNPACKED_BYTES + 1)
+        limits.check_size(f"{name}, unpacked,", size, limits.UNPACKED_BYTES)
+        file.seek(0)
+        return file.read(size)

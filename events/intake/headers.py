@@ -1,0 +1,47 @@
+"""Finds the header among a sheet's first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+ROWS_SEARCHED = 50
+
+
+@lru_cache(maxsize=4096)
+def header_key(header: str) -> str:
+    """One spelling for `Published At`, `published_at` and `publishedAt`."""
+    return re.sub(r"[\W_]+", "", header.casefold()) or header.strip()
+
+
+def count_expected(cells: Iterable[str], expected: frozenset[str]) -> int:
+    return len({header_key(cell) for cell in cells if len(cell) < 200} & expected)
+
+
+def find_header(rows: Sequence[Sequence[str]], expected: frozenset[str]) -> int:
+    """The position of the header, below any titles and notes. No row may be empty."""
+    matches = [count_expected(row, expected) for row in rows]
+    if max(matches) > 1:
+        return matches.index(max(matches))
+    widths = [sum(map(bool, row)) for row in rows]
+    usual = max(Counter(widths).items(), key=lambda width: (width[1], width[0]))[0]
+    first_full = next(index for index, width in enumerate(widths) if width >= usual)
+    if any(matches[: first_full + 1]) or (usual == 1 and any(matches[:5])):
+        return max(
+            range(max(first_full + 1, 5 if usual == 1 else 0))[: len(rows)],
+            key=lambda index: (matches[index], widths[index]),
+        )
+    above = first_full - 1  # a column of row numbers often has no header
+    has_blank_corner = above >= 0 and widths[above] == usual - 1 > 1 and not rows[above][0]
+    return above if has_blank_corner else first_full
+
+
+def name_columns(cells: Sequence[str]) -> list[str]:
+    """A distinct name for each column."""
+    seen: Counter[str] = Counter()
+    names = []
+    for number, cell in enumerate(cells, start=1):
+        name = " ".join(cell.replace("\ufeff", "").split()) or f"column {number}"
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names
