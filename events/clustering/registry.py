@@ -5,11 +5,19 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from events.clustering.base import Method
 from events.clustering.c3m import C3M
+from events.clustering.c3m_batch import C3MBatch
+from events.clustering.c3m_thesis import C3MThesis
 from events.clustering.settings import PUBLISHER_RULES, WEIGHTINGS, Settings, SettingsError
+from events.clustering.single_link import SingleLink
+from events.clustering.single_pass import SinglePass
 from events.text.analysis import REPRESENTATIONS
 
 _CLASSES: list[type[Method]] = [
     C3M,
+    C3MThesis,
+    C3MBatch,
+    SingleLink,
+    SinglePass,
 ]
 METHODS: dict[str, type[Method]] = {method.name: method for method in _CLASSES}
 

@@ -1,0 +1,29 @@
+"""Term frequency times inverse document frequency."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from events.clustering.postings import Matches
+from events.clustering.types import Document, Member
+from events.clustering.vectors import freeze, pack
+
+
+def tf_idf(frequencies: np.ndarray, holders: np.ndarray, articles: int) -> np.ndarray:
+    """Weigh terms that are in `holders` of the background's `articles`.
+
+    The smoothing keeps a weight finite for a term that the background lacks, and above zero for
+    one that all of it has, as when a stream's first two articles are alike.
+    """
+    return frequencies * np.log((articles + 1) / (holders + 0.5))
+
+
+def weigh(
+    document: Document, frequencies: np.ndarray, window: Matches, figures: Sequence[float] = ()
+) -> Member:
+    """Freeze an arriving article's weights, with its window and itself as the background."""
+    counts = document.bag.counts
+    holders = np.bincount(window.positions, minlength=len(counts))
+    weights = tf_idf(frequencies, holders + 1, int(window.present.sum()) + 1)
+    vector = pack(counts, counts.values(), freeze(weights.tolist()), figures)
+    return Member(document.number, document.time, document.publisher, vector)
