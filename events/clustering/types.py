@@ -2,10 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 
 from events.text.analysis import Bag
 
 DAY = 86_400
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_SECOND = timedelta(seconds=1)
+
+
+def seconds(moment: datetime) -> int:
+    """A time as methods take it."""
+    return (moment - EPOCH) // _SECOND
 
 
 @dataclass(slots=True)

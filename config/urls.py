@@ -1,0 +1,17 @@
+from django.contrib import admin
+from django.contrib.auth import views as auth_views
+from django.urls import include, path
+
+admin.site.site_header = admin.site.site_title = "Newsfold"
+admin.site.index_title = "Administration"
+
+urlpatterns = [
+    path("login/", auth_views.LoginView.as_view(), name="login"),
+    path("logout/", auth_views.LogoutView.as_view(), name="logout"),
+    path("admin/", admin.site.urls),
+    path("api/v1/", include("events.api.urls")),
+    path("evaluation/", include("evaluation.urls")),
+    path("", include("events.feeds.urls")),
+    path("", include("events.uploads.urls")),
+    path("", include("events.pages.urls")),
+]

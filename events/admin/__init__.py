@@ -1,0 +1,1 @@
+"""The admin of the stored data, a module for each group of models."""

@@ -1,0 +1,120 @@
+import time
+from argparse import ArgumentParser
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError
+from rich.progress import Progress
+
+from events.health import current_health
+from events.intake.identity import Outcome
+from events.management import options as shared
+from events.management.progress import progress_bars
+from events.management.streams import add_stream_option, require_database
+from events.memory import rare_collections
+from events.models import Stream
+from events.store import pending
+from events.store.articles import store_articles
+from events.store.reclustering import recluster_if_needed
+from events.store.step import Clusterer
+from events.tasks import cluster_pending
+from events.text.language import canonical
+
+# With no progress and no sign of a worker for this long, nobody is coming.
+PATIENCE_SECONDS = 20
+
+
+class Command(BaseCommand):
+    help = "Store the articles in files, and return once they are clustered."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        add_stream_option(parser)
+        shared.add_file_options(parser)
+
+    def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
+        require_database()
+        stream = _stream_for(options["stream"], options["language"], options["timezone"])
+        with shared.plain_errors(), progress_bars() as progress, rare_collections():
+            reading = shared.read_options(options, stream.timezone, stream.language)
+            articles, refusals = shared.read_files(files, reading, progress)
+            if not stream.pk:
+                defaults = {"language": stream.language, "timezone": stream.timezone}
+                stream, _ = Stream.objects.get_or_create(name=stream.name, defaults=defaults)
+            storing = progress.add_task("Storing", total=len(articles))
+            stored = store_articles(stream, articles, partial(progress.advance, storing))
+            del articles
+            ids = {result.article_id for result in stored}
+            answered = _await_events(stream, max(ids, default=0), progress)
+
+        counts = Counter(result.outcome for result in stored)
+        self.stdout.write(
+            f"{counts[Outcome.NEW]:,} new, {counts[Outcome.CHANGED]:,} changed, "
+            f"{counts[Outcome.KNOWN]:,} already known, {len(refusals):,} refused."
+        )
+        problem = _problem(stream, ids, answered)
+        if problem and refusals:
+            self.stderr.write(problem)
+        shared.fail_on_refusals(refusals, self.stderr)
+        if problem:
+            raise CommandError(problem)
+
+
+def _stream_for(name: str, language: str | None, timezone: str | None) -> Stream:
+    """The named stream; a new one is not saved until the files have been read."""
+    if stream := Stream.objects.filter(name=name).first():
+        if language and stream.language and canonical(language) != canonical(stream.language):
+            raise CommandError(
+                f"The stream {name!r} is in {stream.language!r}. "
+                "Name another with --stream, or change its language in the admin."
+            )
+        if language and not stream.language:
+            stream.language = language
+            stream.save(update_fields=["language"])
+        return stream
+    stream = Stream(name=name, language=language or "", timezone=timezone or settings.TIME_ZONE)
+    try:
+        stream.clean_fields(exclude=["options", "next_options", "claimed"])
+    except ValidationError as error:
+        causes = (f"{field}: {' '.join(texts)}" for field, texts in error.message_dict.items())
+        raise CommandError(f"Cannot make the stream. Its {' '.join(causes)}") from error
+    return stream
+
+
+def _await_events(stream: Stream, last_id: int, progress: Progress) -> bool:
+    """Cluster here, or wait for the workers. False if none answers."""
+    ours = pending.waiting(stream).filter(pk__lte=last_id)
+    left = total = ours.count()
+    task = progress.add_task("Clustering", total=total)
+    clusterer = Clusterer()
+    last_sign = time.monotonic()
+    cluster_pending.wake()
+    while left:
+        if settings.CELERY_BROKER_URL:
+            time.sleep(0.2)
+        elif not clusterer.step(stream.pk):
+            recluster_if_needed(stream.pk, only_renewal=True)
+            time.sleep(0.05)
+        before, left = left, ours.count()
+        progress.update(task, completed=total - left)
+        if left < before or not settings.CELERY_BROKER_URL:
+            last_sign = time.monotonic()
+        elif time.monotonic() - last_sign > PATIENCE_SECONDS:
+            seen = current_health().worker_seen_seconds_ago
+            if seen is None or seen > PATIENCE_SECONDS:
+                return False
+            last_sign = time.monotonic()
+            cluster_pending.wake()
+    return True
+
+
+def _problem(stream: Stream, ids: set[int], answered: bool) -> str:
+    if not answered:
+        return "No worker answers. The articles are stored, and will be clustered once one runs."
+    if aside := ids.intersection(stream.pending.values_list("pk", flat=True)):
+        return f"{len(aside):,} articles kept failing and were set aside; see them in the admin."
+    return ""

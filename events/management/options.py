@@ -1,0 +1,91 @@
+"""Options and reading that the file commands share."""
+
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+from django.core.management.base import OutputWrapper
+from rich.progress import Progress
+
+from events.clustering.registry import METHODS
+from events.clustering.settings import PUBLISHER_RULES, WEIGHTINGS, Settings, SettingsError
+from events.intake.columns import parse_columns
+from events.intake.dates import DATE_ORDERS
+from events.intake.files import ReadOptions, read_articles
+from events.intake.incoming import Incoming, IntakeError, Refusal
+from events.text.analysis import REPRESENTATIONS
+
+
+def add_file_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading files")
+    group.add_argument("--language", help="A code such as hr. Default: the articles' own.")
+    group.add_argument("--timezone", help="For days, and for dates that name no zone.")
+    group.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        metavar="FIELD=HEADER",
+        help="Map a header, as in title=Naslov. Repeat it for each field.",
+    )
+    group.add_argument("--sheet", default="", help="The sheet of a workbook.")
+    group.add_argument("--date-order", choices=DATE_ORDERS, help="How to read 01/02/2026.")
+
+
+def add_method_options(parser: ArgumentParser, *, several_methods: bool = False) -> None:
+    group = parser.add_argument_group("method")
+    action = "append" if several_methods else "store"
+    group.add_argument("--method", choices=METHODS, action=action, help="Default: c3m.")
+    group.add_argument("--representation", choices=REPRESENTATIONS)
+    group.add_argument("--publisher-rule", choices=PUBLISHER_RULES)
+    group.add_argument("--weighting", choices=WEIGHTINGS)
+    for name in ("window-days", "threshold", "detection-window-days", "detection-threshold"):
+        group.add_argument(f"--{name}", type=float)
+
+
+def settings_from(options: dict[str, Any], **overrides: Any) -> Settings:
+    given = {field.name: options.get(field.name) for field in fields(Settings)} | overrides
+    return Settings(**{name: value for name, value in given.items() if value is not None})
+
+
+def read_options(options: dict[str, Any], timezone: str = "UTC", language: str = "") -> ReadOptions:
+    return ReadOptions(
+        timezone=options["timezone"] or timezone,
+        language=options["language"] or language,
+        columns=parse_columns(options["column"]),
+        sheet=options["sheet"],
+        date_order=options["date_order"] or "",
+    )
+
+
+def read_files(
+    paths: Iterable[Path], options: ReadOptions, progress: Progress
+) -> tuple[list[Incoming], list[Refusal]]:
+    articles: list[Incoming] = []
+    refusals: list[Refusal] = []
+    for path in paths:
+        for row in progress.track(read_articles(path, options), description=f"Reading {path.name}"):
+            if isinstance(row, Refusal):
+                refusals.append(row)
+            else:
+                articles.append(row)
+    return articles, refusals
+
+
+def fail_on_refusals(refusals: list[Refusal], stderr: OutputWrapper) -> None:
+    for refusal in refusals:
+        stderr.write(f"Refused {refusal.origin}: {refusal.cause}")
+    if refusals:
+        raise CommandError(f"{len(refusals):,} of the rows could not be used; the rest were kept.")
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Turn what the user can mend into a message without a traceback."""
+    try:
+        yield
+    except (IntakeError, SettingsError, OSError) as error:
+        raise CommandError(str(error)) from error

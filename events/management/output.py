@@ -1,0 +1,21 @@
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.core.management import CommandError
+
+
+def check_output(output: Path, inputs: Iterable[Path] = ()) -> None:
+    """Fail before the work, not after it."""
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise CommandError(f"{output} is an input file. Choose another --output.")
+    if output.is_dir() or not output.parent.is_dir():
+        raise CommandError(f"Cannot write {output}: name a file in a folder that exists.")
+
+
+def write_lines(output: Path, lines: Iterable[str]) -> None:
+    """Write UTF-8 to the file, or to standard output for `-`."""
+    target = os.dup(sys.stdout.fileno()) if str(output) == "-" else output
+    with open(target, "w", encoding="utf-8", newline="") as file:
+        file.writelines(lines)

@@ -1,0 +1,80 @@
+from django.db import models
+
+from events.models.publishers import Publisher
+from events.models.streams import Stream
+
+
+class Article(models.Model):
+    stream = models.ForeignKey(Stream, models.CASCADE, related_name="articles", db_index=False)
+    publisher = models.ForeignKey(Publisher, models.PROTECT, null=True, related_name="articles")
+    title = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    url = models.CharField("address", max_length=2048, blank=True)
+    section = models.CharField(max_length=100, blank=True)
+    language = models.CharField(max_length=10, blank=True)
+    published = models.DateTimeField(null=True, help_text="As the publisher states it.")
+    first_seen = models.DateTimeField()
+    time = models.DateTimeField(help_text="The publisher's time, capped at first seen.")
+    muted = models.BooleanField(default=False)
+    # [title, text] before the first edit. The step clusters these, however late it runs.
+    first_version = models.JSONField(null=True, editable=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["stream", "time"], name="article_by_time")]
+
+    def __str__(self) -> str:
+        return self.headline
+
+    @property
+    def headline(self) -> str:
+        return self.title or (self.text if len(self.text) <= 120 else f"{self.text[:119]}…")
+
+
+class Sighting(models.Model):
+    """One form in which an article arrived: an id, an address and a version of its text.
+
+    The numbers are the hashes of events.intake.identity.Keys.
+    """
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="sightings")
+    given_id = models.CharField(max_length=500, blank=True)
+    url = models.CharField("address", max_length=2048, blank=True)
+    content = models.BigIntegerField()
+    exact = models.BigIntegerField(db_index=True)
+    by_address = models.BigIntegerField(null=True, db_index=True)
+    by_id = models.BigIntegerField(null=True, db_index=True)
+    by_title = models.BigIntegerField(null=True, db_index=True)
+    by_number = models.BigIntegerField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.given_id or self.url or f"Sighting {self.pk}"
+
+
+class Pending(models.Model):
+    """An article that waits for its event. Rising article ids are the order of the queue."""
+
+    article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
+    stream = models.ForeignKey(Stream, models.CASCADE, related_name="pending", db_index=False)
+    since = models.DateTimeField()
+    attempts = models.PositiveSmallIntegerField(db_default=0, help_text="Tries on its own.")
+    set_aside = models.BooleanField(db_default=False)
+    error = models.TextField(blank=True, db_default="")
+
+    class Meta:
+        verbose_name = "pending article"
+        indexes = [models.Index(fields=["stream", "article"], name="pending_in_order")]
+
+    def __str__(self) -> str:
+        return f"Pending article {self.pk}"
+
+
+class SearchEntry(models.Model):
+    """An article's search terms. A migration puts the database's full-text index on them."""
+
+    article = models.OneToOneField(
+        Article, models.CASCADE, primary_key=True, related_name="search_entry"
+    )
+    terms = models.TextField()
+
+    def __str__(self) -> str:
+        return self.terms

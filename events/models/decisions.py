@@ -1,0 +1,52 @@
+from django.conf import settings
+from django.db import models
+
+from events.models.articles import Article
+from events.models.events import Event
+from events.models.streams import Stream
+
+# A line of the log outlives what it names.
+_LOOSE = {"null": True, "db_constraint": False, "db_index": False, "related_name": "+"}
+# Every line but an article's arrival. Only these are indexed by event, so filter on this too.
+CHANGES = models.Q(article__isnull=True) | models.Q(source__isnull=False)
+
+
+class Decision(models.Model):
+    """One line of a stream's append-only log, numbered under the stream's lock."""
+
+    class Kind(models.TextChoices):
+        OPEN = "open"  # article opened event
+        JOIN = "join"  # article joined event
+        MERGE = "merge"  # source went into event
+        MOVE = "move"  # article went from source to event
+        SPLIT = "split"  # detail["articles"] left source for the new event
+        RETITLE = "retitle"  # detail holds "before" and "after"
+        CONFIRM = "confirm"  # a person found event right as it stood
+        UNDO = "undo"  # detail["undoes"] is the number of a correction
+        RESET = "reset"  # anything may have changed; detail["reason"] says why
+
+    stream = models.ForeignKey(Stream, models.CASCADE, related_name="decisions", db_index=False)
+    number = models.BigIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    created = models.DateTimeField()
+    article = models.ForeignKey(Article, models.DO_NOTHING, **_LOOSE)  # type: ignore[arg-type]
+    event = models.ForeignKey(Event, models.DO_NOTHING, **_LOOSE)  # type: ignore[arg-type]
+    source = models.ForeignKey(Event, models.DO_NOTHING, **_LOOSE)  # type: ignore[arg-type]
+    score = models.FloatField(null=True)
+    by_person = models.BooleanField(default=False, db_default=False)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False
+    )
+    detail = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["stream", "number"], name="one_decision_per_number")
+        ]
+        indexes = [
+            models.Index(fields=["event"], condition=CHANGES, name="change_by_event"),
+            models.Index(fields=["source"], condition=CHANGES, name="change_by_source"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Decision {self.number}: {self.kind}"

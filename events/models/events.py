@@ -1,0 +1,136 @@
+import struct
+from collections.abc import Sequence
+
+from django.db import models
+
+from events.models.articles import Article
+from events.models.publishers import Publisher
+from events.models.streams import Stream
+
+
+class Term(models.Model):
+    """Names a key that the stream's vectors use."""
+
+    stream = models.ForeignKey(Stream, models.CASCADE, related_name="terms", db_index=False)
+    key = models.BigIntegerField()
+    text = models.TextField()
+    word = models.TextField(help_text="As its first article wrote it.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["stream", "key"], name="one_term_per_key")]
+
+    def __str__(self) -> str:
+        return self.word
+
+
+class Event(models.Model):
+    stream = models.ForeignKey(Stream, models.CASCADE, related_name="events", db_index=False)
+    # What the method calls it. A merged event has none.
+    number = models.BigIntegerField(null=True, editable=False)
+    time = models.DateTimeField(help_text="Its seed's time.")
+    title = models.CharField(
+        max_length=300, blank=True, db_default="", help_text="Set by a person, over any headline."
+    )
+    corrected = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="The method no longer merges it or moves its articles.",
+    )
+    merged_into = models.ForeignKey(
+        "self", models.CASCADE, null=True, related_name="absorbed", db_index=False
+    )
+
+    class Meta:
+        permissions = [("correct_event", "Can merge, split, move and retitle events")]
+        indexes = [
+            models.Index(fields=["stream", "time"], name="event_by_time"),
+            models.Index(
+                fields=["merged_into"],
+                condition=models.Q(merged_into__isnull=False),
+                name="event_by_heir",
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["stream", "number"], name="one_event_per_number")
+        ]
+
+    def __str__(self) -> str:
+        return self.title or f"Event {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"/events/{self.pk}/"
+
+    def current(self) -> "Event":
+        """The event that holds this one's articles today."""
+        event = self
+        while event.merged_into:
+            event = event.merged_into
+        return event
+
+
+class Seed(models.Model):
+    event = models.OneToOneField(Event, models.CASCADE, primary_key=True)
+    article = models.ForeignKey(Article, models.CASCADE, related_name="seeds")
+    figures = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"Seed of event {self.pk}"
+
+
+class Membership(models.Model):
+    """An article's place in its event, and why the method put it where it first went."""
+
+    article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
+    event = models.ForeignKey(Event, models.CASCADE, related_name="memberships")
+    is_report = models.BooleanField(help_text="Else a follow-up.")
+    number = models.BigIntegerField(help_text="Its turn in the stream's order of decisions.")
+
+    # Copies of the article's, for the report constraint and for reading a period in one scan.
+    stream = models.ForeignKey(
+        Stream, models.CASCADE, related_name="memberships", db_index=False, db_constraint=False
+    )
+    publisher = models.ForeignKey(
+        Publisher,
+        models.DO_NOTHING,
+        null=True,
+        related_name="memberships",
+        db_index=False,
+        db_constraint=False,
+    )
+    time = models.DateTimeField()
+
+    first_story = models.BooleanField()
+    novelty = models.FloatField()
+    score = models.FloatField(
+        help_text="Of the event that it joined, or the best that it declined."
+    )
+    # May since have been merged or pruned.
+    runner_up = models.ForeignKey(
+        Event, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+    runner_up_score = models.FloatField()
+    shared = models.BinaryField()
+    vector = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["stream", "time"], name="membership_by_time")]
+        constraints = [
+            models.UniqueConstraint(fields=["stream", "number"], name="one_article_per_number"),
+            models.UniqueConstraint(
+                fields=["event", "publisher"],
+                condition=models.Q(is_report=True),
+                name="one_report_per_publisher",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Article {self.pk} in event {self.event_id}"
+
+    @staticmethod
+    def pack_shared(keys: Sequence[int]) -> bytes:
+        return struct.pack(f"<{len(keys)}q", *keys)
+
+    @property
+    def shared_terms(self) -> list[int]:
+        """The keys of the terms that added most to its score, heaviest first."""
+        return [key for (key,) in struct.iter_unpack("<q", self.shared)]

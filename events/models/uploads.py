@@ -1,0 +1,43 @@
+import uuid
+from pathlib import PurePath
+
+from django.conf import settings
+from django.db import models
+
+from events.models.streams import Stream
+
+
+def upload_path(upload: "Upload", name: str) -> str:
+    return f"articles/{uuid.uuid4().hex}/{PurePath(name).name[-100:]}"
+
+
+class Upload(models.Model):
+    """An article file sent through the browser. The file is kept only until it is imported."""
+
+    class Status(models.TextChoices):
+        PREVIEW = "preview"
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+    updated = models.DateTimeField(auto_now=True)
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=upload_path, max_length=300, blank=True)
+    stream = models.ForeignKey(Stream, models.CASCADE, null=True, related_name="uploads")
+    options = models.JSONField(default=dict)  # fields of ReadOptions
+    status = models.CharField(max_length=10, choices=Status, default=Status.PREVIEW)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    counts = models.JSONField(default=dict)  # rows by outcome
+    refusals = models.JSONField(default=list)  # [origin, cause]
+    last_article_id = models.BigIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/upload/{self.pk}/"

@@ -1,0 +1,42 @@
+"""Appends to a stream's decision log. The caller holds the stream's lock."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from events.models import Decision, Stream
+from events.store.bulk import insert_rows
+
+
+class Line(NamedTuple):
+    kind: str
+    article: int | None
+    event: int
+    source: int | None
+    score: float
+    detail: dict[str, Any] | None = None
+
+
+def append_lines(stream: Stream, lines: Sequence[Line]) -> None:
+    now = timezone.now()
+    numbered = enumerate(lines, stream.last_decision + 1)
+    rows = [(stream.pk, number, now, *line) for number, line in numbered]
+    insert_rows(Decision, "stream number created kind article event source score detail", rows)
+    stream.last_decision += len(lines)
+    stream.save(update_fields=["last_decision", "last_number"])
+
+
+def append(stream: Stream, kind: str, **fields: Any) -> Decision:
+    stream.last_decision += 1
+    stream.save(update_fields=["last_decision", "last_number"])
+    return Decision.objects.create(
+        stream=stream, number=stream.last_decision, kind=kind, created=timezone.now(), **fields
+    )
+
+
+def append_reset(stream: Stream, reason: str) -> None:
+    """Tell workers and API readers that what they know of the stream is stale."""
+    # That includes a batch read before now.
+    Stream.objects.filter(pk=stream.pk).update(claimed=None)
+    append(stream, Decision.Kind.RESET, detail={"reason": reason})

@@ -1,0 +1,99 @@
+"""The queue of pending articles: batches, claims, and setting aside what keeps failing."""
+
+from datetime import timedelta
+
+from django.db import InterfaceError, OperationalError
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.utils import timezone
+
+from events.clustering.types import DAY, seconds
+from events.models import Pending, Stream
+from events.store.bulk import delete_rows
+from events.store.locks import deciding
+from events.store.recording import Arrival
+
+BATCH_SIZE = 500
+# Long texts take longer, and the lock keeps corrections waiting.
+BATCH_CHARACTERS = 1_000_000
+MAX_ATTEMPTS = 3
+# A live worker takes the lock again moments after its claim.
+CLAIM_GRACE = timedelta(seconds=2)
+# No article's fault.
+DATABASE_TROUBLE = (OperationalError, InterfaceError)
+KILLED = "The worker stopped while it clustered this article."
+
+
+def waiting(stream: Stream | OuterRef) -> QuerySet[Pending]:
+    return Pending.objects.filter(stream=stream, set_aside=False)
+
+
+def waiting_streams() -> list[int]:
+    return list(Stream.objects.filter(Exists(waiting(OuterRef("pk")))).values_list("pk", flat=True))
+
+
+def is_claimed(stream: Stream) -> bool:
+    return stream.claimed is not None and abs(timezone.now() - stream.claimed) < CLAIM_GRACE
+
+
+def next_batch(stream: Stream, reach_days: int) -> list[Arrival]:
+    """The head of the queue: one article if it was in a batch that did not finish."""
+    queue = waiting(stream).order_by("pk")
+    suspects = queue.filter(pk__lte=stream.suspect_until)
+    while suspect := suspects.first():
+        if suspect.attempts < MAX_ATTEMPTS:
+            return _arrivals(queue.filter(pk=suspect.pk))
+        suspects.filter(pk=suspect.pk).update(set_aside=True, error=suspect.error or KILLED)
+    return _bounded(_arrivals(queue[:BATCH_SIZE]), reach_days)
+
+
+def claim(stream: Stream, batch: list[Arrival]) -> None:
+    """Assume the worst until `finish`: a killed worker gets no chance to say what happened."""
+    if len(batch) == 1:
+        Pending.objects.filter(pk=batch[0].id).update(attempts=F("attempts") + 1)
+    stream.claimed = timezone.now()
+    stream.suspect_until = max(stream.suspect_until, batch[-1].id)
+    stream.save(update_fields=["claimed", "suspect_until"])
+
+
+def finish(stream: Stream, batch: list[Arrival]) -> None:
+    delete_rows(Pending.objects.filter(pk__in=[arrival.id for arrival in batch]))
+    stream.claimed = None
+    stream.save(update_fields=["claimed"])
+
+
+def release(claimed: Stream, batch: list[Arrival], error: Exception) -> None:
+    """End a failed batch's claim at once, and note why a lone article failed."""
+    with deciding(claimed.pk) as stream:
+        Stream.objects.filter(pk=stream.pk, claimed=claimed.claimed).update(claimed=None)
+        if len(batch) == 1:
+            article = Pending.objects.filter(pk=batch[0].id, attempts__gt=0)
+            if isinstance(error, DATABASE_TROUBLE):
+                article.update(attempts=F("attempts") - 1)
+            else:
+                article.update(error=ascii(error)[:1000])
+
+
+def retry(articles: QuerySet[Pending]) -> int:
+    return articles.filter(set_aside=True).update(set_aside=False, attempts=0, error="")
+
+
+def _arrivals(queue: QuerySet[Pending]) -> list[Arrival]:
+    fields = ("time", "publisher", "title", "text", "first_version")
+    rows = queue.values_list("pk", *(f"article__{field}" for field in fields))
+    return [
+        Arrival(pk, time, publisher, *(first_version or (title, text)))
+        for pk, time, publisher, title, text, first_version in rows
+    ]
+
+
+def _bounded(arrivals: list[Arrival], reach_days: int) -> list[Arrival]:
+    """Cut a batch before it is too long, or so scattered in time that it loads the archive."""
+    days: set[int] = set()
+    characters = 0
+    for position, arrival in enumerate(arrivals):
+        day = seconds(arrival.time) // DAY
+        days.update(range(day - reach_days, day + reach_days + 1))
+        characters += len(arrival.text)
+        if position and (characters > BATCH_CHARACTERS or len(days) > 4 * reach_days + 2):
+            return arrivals[:position]
+    return arrivals

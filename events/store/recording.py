@@ -1,0 +1,151 @@
+"""Writes a batch of a method's verdicts: events, seeds, memberships and the log."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from events.clustering.types import Merge, Move, Verdict
+from events.models import Decision, Event, Membership, Seed, Stream
+from events.store import log
+from events.store.bulk import chunks, insert_rows, reserve_ids
+from events.store.log import Line
+from events.store.reports import Seat, elect_reports, save_seats, stored_seats
+from events.store.window import retirement
+
+
+class Arrival(NamedTuple):
+    """An article on its way to an event."""
+
+    id: int
+    time: datetime
+    publisher: int | None
+    title: str
+    text: str
+
+
+class EventRow(NamedTuple):
+    id: int
+    time: datetime
+
+
+def record(stream: Stream, decided: Sequence[tuple[Arrival, Verdict]]) -> None:
+    """The caller holds the stream's lock, and has numbered the articles from its counter."""
+    verdicts = [verdict for _, verdict in decided]
+    events = _stored_events(stream, verdicts)
+    stored = _seats_at_stake(decided, events)
+    events |= _open_events(stream, [pair for pair in decided if pair[1].opens])
+
+    batch = _Batch(events, stored)
+    arrived = [batch.apply(arrival, verdict) for arrival, verdict in decided]
+    elect_reports([*stored, *arrived])
+    save_seats(stored)
+    insert_memberships(stream, zip(arrived, verdicts, strict=True), events)
+    Event.objects.bulk_update(batch.retired, ["number", "merged_into"])
+    log.append_lines(stream, batch.lines)
+
+
+def insert_memberships(
+    stream: Stream, placed: Iterable[tuple[Seat, Verdict]], events: dict[int, EventRow]
+) -> None:
+    rows = [
+        (
+            *(stream.pk, seat.article, seat.number, seat.event, seat.publisher),
+            *(seat.time, seat.is_report, verdict.first_story, verdict.novelty, verdict.score),
+            events[verdict.runner_up].id if verdict.runner_up in events else None,
+            *(
+                verdict.runner_up_score,
+                Membership.pack_shared(verdict.shared),
+                verdict.member.vector,
+            ),
+        )
+        for seat, verdict in placed
+    ]
+    fields = (
+        "stream article number event publisher time is_report first_story novelty score "
+        "runner_up runner_up_score shared vector"
+    )
+    insert_rows(Membership, fields, rows)
+
+
+class _Batch:
+    """Plays the verdicts in memory, so that each row is written once, in its final state."""
+
+    def __init__(self, events: dict[int, EventRow], stored: list[Seat]) -> None:
+        self.lines: list[Line] = []
+        self.retired: list[Event] = []
+        self._events = events
+        self._seats: defaultdict[int, dict[int, Seat]] = defaultdict(dict)
+        for seat in stored:
+            self._seat(seat, seat.event)
+
+    def apply(self, arrival: Arrival, verdict: Verdict) -> Seat:
+        event = self._events[verdict.event].id
+        seat = Seat(arrival.id, verdict.member.number, event, arrival.publisher, arrival.time)
+        self._seat(seat, event)
+        kind = Decision.Kind.OPEN if verdict.opens else Decision.Kind.JOIN
+        self.lines.append(Line(kind.value, arrival.id, event, None, verdict.score))
+        for change in verdict.changes:
+            self.lines.append(
+                self._merge(change) if isinstance(change, Merge) else self._move(change)
+            )
+        return seat
+
+    def _merge(self, merge: Merge) -> Line:
+        source, target = self._events[merge.source], self._events[merge.target].id
+        for seat in self._seats.pop(source.id).values():
+            self._seat(seat, target)
+        self.retired.append(Event(pk=source.id, number=None, merged_into_id=target))
+        detail = retirement(merge.source, source.time)
+        return Line(Decision.Kind.MERGE.value, None, target, source.id, merge.score, detail)
+
+    def _move(self, move: Move) -> Line:
+        source, target = self._events[move.source].id, self._events[move.target].id
+        seat = self._seats[source].pop(move.article)
+        self._seat(seat, target)
+        return Line(Decision.Kind.MOVE.value, seat.article, target, source, move.score)
+
+    def _seat(self, seat: Seat, event: int) -> None:
+        seat.event = event
+        self._seats[event][seat.number] = seat
+
+
+def _stored_events(stream: Stream, verdicts: list[Verdict]) -> dict[int, EventRow]:
+    numbers = {number for v in verdicts for number in (v.event, v.runner_up)}
+    numbers |= _changed_events(verdicts)
+    first_new = verdicts[0].member.number
+    old = [number for number in numbers if number is not None and number < first_new]
+    return {
+        number: EventRow(pk, time)
+        for chunk in chunks(old)
+        for number, pk, time in stream.events.filter(number__in=chunk).values_list(
+            "number", "pk", "time"
+        )
+        if number is not None
+    }
+
+
+def _changed_events(verdicts: list[Verdict]) -> set[int]:
+    return {n for v in verdicts for change in v.changes for n in (change.source, change.target)}
+
+
+def _seats_at_stake(
+    decided: Sequence[tuple[Arrival, Verdict]], events: dict[int, EventRow]
+) -> list[Seat]:
+    """Every seat of an event that merges or moves, and the reports that an arrival may replace."""
+    changed = _changed_events([verdict for _, verdict in decided]) & events.keys()
+    joined = {verdict.event for _, verdict in decided} & events.keys()
+    publishers = {arrival.publisher for arrival, _ in decided} - {None}
+    rivals = Q(event__in=[events[n].id for n in joined], is_report=True, publisher__in=publishers)
+    return stored_seats(Q(event__in=[events[number].id for number in changed]) | rivals)
+
+
+def _open_events(stream: Stream, openers: list[tuple[Arrival, Verdict]]) -> dict[int, EventRow]:
+    opened = list(zip(reserve_ids(Event, len(openers)), openers, strict=True))
+    rows = [(pk, stream.pk, verdict.event, arrival.time) for pk, (arrival, verdict) in opened]
+    insert_rows(Event, "id stream number time", rows)
+    seeds = [(pk, arrival.id, v.figures) for pk, (arrival, v) in opened if not v.ragbag]
+    insert_rows(Seed, "event article figures", seeds)
+    return {number: EventRow(pk, time) for pk, _, number, time in rows}

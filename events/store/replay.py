@@ -1,0 +1,83 @@
+"""Runs a stream's stored articles through a fresh method, in their order, changing nothing."""
+
+import pickle
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import IO
+
+from events.clustering.base import OnlineMethod
+from events.clustering.grouping import Grouping
+from events.clustering.types import Document, HeldEvent, Member, Verdict, seconds
+from events.models import Membership, Stream
+from events.store.recording import Arrival
+
+PAGE_SIZE = 2000
+
+
+def decided_articles(stream: Stream, after: int = 0) -> Iterator[list[tuple[int, Arrival]]]:
+    """Pages of articles, each with its number."""
+    fields = ("number", "pk", "time", "publisher", "article__title", "article__text")
+    memberships = Membership.objects.filter(stream=stream).order_by("number").values_list(*fields)
+    while page := list(memberships.filter(number__gt=after)[:PAGE_SIZE]):
+        yield [(number, Arrival(*article)) for number, *article in page]
+        after = page[-1][0]
+
+
+class Replay:
+    """Corrected events stay as people left them, and may take more articles."""
+
+    def __init__(self, stream: Stream, method: OnlineMethod, spool: IO[bytes]) -> None:
+        self.method = method
+        self.analyser = method.analyser()
+        self.grouping = Grouping()
+        self.spellings: dict[int, tuple[str, str]] = {}
+        self.kept: dict[int, int] = {}  # a corrected event's id, and its number in this replay
+        self._stream = stream
+        self._spool = spool
+        self._last_number = 0
+        corrected = Membership.objects.filter(stream=stream, event__corrected=True)
+        rows = corrected.values_list("pk", "event", "event__time")
+        self._pinned = {article: (event, seconds(time)) for article, event, time in rows}
+        self._members: defaultdict[int, list[Member]] = defaultdict(list)
+
+    def advance(self) -> None:
+        """Take the articles decided since the last call."""
+        for page in decided_articles(self._stream, self._last_number):
+            pickle.dump(
+                [
+                    (arrival._replace(title="", text=""), self._take(number, arrival))
+                    for number, arrival in page
+                ],
+                self._spool,
+            )
+            self._last_number = page[-1][0]
+
+    def pages(self) -> Iterator[list[tuple[Arrival, Verdict]]]:
+        """The verdicts wait on disk, since a whole archive's vectors need not fit in memory."""
+        end = self._spool.tell()
+        self._spool.seek(0)
+        while self._spool.tell() < end:
+            yield pickle.load(self._spool)
+
+    def _take(self, number: int, arrival: Arrival) -> Verdict:
+        bag = self.analyser.analyse(arrival.title, arrival.text)
+        if not all(key in self.spellings for key in bag.counts):
+            for key, spelling in self.analyser.spellings(arrival.title, arrival.text).items():
+                self.spellings.setdefault(key, spelling)
+        document = Document(number, seconds(arrival.time), arrival.publisher, bag)
+        if arrival.id in self._pinned:
+            verdict = self._keep(document, *self._pinned[arrival.id])
+        else:
+            verdict = self.method.decide(document)
+        if verdict.event in self._members and arrival.id not in self._pinned:
+            self._members[verdict.event].append(verdict.member)
+        self.grouping.add(verdict)
+        return verdict
+
+    def _keep(self, document: Document, event_id: int, event_time: int) -> Verdict:
+        number = self.kept.setdefault(event_id, document.number)
+        member = self.method.admit(document)
+        self._members[number].append(member)
+        self.method.hold(HeldEvent(number, event_time, self._members[number], corrected=True))
+        opens = number == document.number
+        return Verdict(member, number, first_story=opens, novelty=float(opens))

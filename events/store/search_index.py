@@ -1,0 +1,46 @@
+"""The full-text index: GIN over a tsvector on PostgreSQL, FTS5 on SQLite."""
+
+from collections.abc import Sequence
+
+from django.db import connection
+from django.db.models.expressions import RawSQL
+
+from events.models import SearchEntry, Stream
+from events.store.bulk import chunks, delete_rows, insert_rows
+from events.text.search import index_terms, query_terms
+
+Row = tuple[int, str, str]  # an article's id, title and text
+
+
+def add(language: str, articles: Sequence[Row]) -> None:
+    rows = [
+        (pk, " ".join(index_terms(f"{title} {text}", language))) for pk, title, text in articles
+    ]
+    insert_rows(SearchEntry, "article terms", rows)
+
+
+def replace(language: str, articles: Sequence[Row]) -> None:
+    delete_rows(SearchEntry.objects.filter(pk__in=[row[0] for row in articles]))
+    add(language, articles)
+
+
+def rebuild(stream: Stream) -> None:
+    articles = stream.articles.values_list("pk", "title", "text")
+    for chunk in chunks(articles.iterator(), 2000):
+        replace(stream.language, chunk)
+
+
+def matching(query: str, language: str) -> RawSQL | None:
+    """A subquery for the ids of the articles, in any stream, that hold every word of the query."""
+    words = [sorted(alternatives) for alternatives in query_terms(query, language)]
+    if not words:
+        return None
+    # Terms are alphanumeric, so quoting them is enough to keep them from being operators.
+    if connection.vendor == "postgresql":
+        sql = "SELECT article_id FROM events_searchentry WHERE lexemes @@ %s::tsquery"
+        both, either, quote = " & ", " | ", "'"
+    else:
+        sql = "SELECT rowid FROM events_search WHERE events_search MATCH %s"
+        both, either, quote = " AND ", " OR ", '"'
+    groups = (either.join(f"{quote}{term}{quote}" for term in word) for word in words)
+    return RawSQL(sql, [both.join(f"({group})" for group in groups)])

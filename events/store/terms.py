@@ -1,0 +1,34 @@
+"""Keeps the table that names the terms of a stream's vectors."""
+
+from collections.abc import Iterable
+
+from events.models import Term
+from events.store.bulk import chunks, insert_rows
+from events.text.analysis import Analyser, Bag
+
+# Only a short cut past the table, so it may be emptied to keep memory level.
+REMEMBERED_KEYS = 500_000
+
+
+class Vocabulary:
+    def __init__(self, stream_id: int, analyser: Analyser) -> None:
+        self._stream_id = stream_id
+        self._analyser = analyser
+        self._stored: set[int] = set()
+
+    def extend(self, articles: Iterable[tuple[str, str, Bag]]) -> None:
+        """Store the new terms of these titles, texts and bags, under the stream's lock."""
+        if len(self._stored) > REMEMBERED_KEYS:
+            self._stored.clear()
+        new: dict[int, tuple[str, str]] = {}
+        for title, text, bag in articles:
+            if unseen := set(bag.counts) - self._stored:
+                spellings = self._analyser.spellings(title, text)
+                new.update((key, spellings[key]) for key in unseen if key in spellings)
+                self._stored |= unseen
+        for keys in chunks(list(new)):
+            stored = Term.objects.filter(stream=self._stream_id, key__in=keys)
+            for key in stored.values_list("key", flat=True):
+                del new[key]
+        rows = [(self._stream_id, key, *spelling) for key, spelling in new.items()]
+        insert_rows(Term, "stream key text word", rows)

@@ -1,0 +1,68 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from django.contrib.auth.models import Group
+from hypothesis import settings as hypothesis_settings
+
+from events.models import Stream
+
+pytest_plugins = ["tests.services"]
+
+SHARED = Path(os.environ.get("NEWS_DATA", Path(__file__).parents[2] / "shared"))
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"A skipped test is a failure in CI: {report.longrepr}"
+    return report
+
+
+def _shared(name):
+    if not (SHARED / name).is_dir():
+        pytest.skip(f"No real {name} here; NEWS_DATA names the folder that holds {name}/.")
+    return SHARED / name
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    return _shared("corpora")
+
+
+@pytest.fixture(scope="session")
+def saved_feeds():
+    return _shared("feeds")
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (chromium := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("Chromium is not on PATH.")
+    # Playwright keeps an event loop running in the test's thread.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+    return {"executable_path": chromium, "args": ["--disable-gpu", "--disable-quic"]}
+
+
+@pytest.fixture
+def stream(db):
+    return Stream.objects.create(name="news", language="en")
+
+
+@pytest.fixture
+def reader(django_user_model):
+    return django_user_model.objects.create_user("reader", password="reader's password")
+
+
+@pytest.fixture
+def editor(django_user_model):
+    user = django_user_model.objects.create_user("editor", password="editor's password")
+    user.groups.add(Group.objects.get(name="Editors"))
+    return user
