@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from itertools import chain
 from zoneinfo import ZoneInfo
 
@@ -14,12 +14,11 @@ from scipy.sparse import csr_array
 from events.clustering.live_events import DECIMALS
 from events.clustering.paper_method import PaperMethod
 from events.clustering.settings import Settings, SettingsError
-from events.clustering.types import DAY, Document, Member, Verdict
+from events.clustering.types import DAY, EPOCH, Document, Member, Verdict
 from events.clustering.vectors import pack
 
 CELLS_AT_ONCE = 2_000_000
 _NO_TERMS = pack((), (), ())
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # In some zones, the first and last day of the calendar fall outside it.
 _EARLIEST, _LATEST = -719_161 * DAY, 2_932_895 * DAY
 
@@ -87,7 +86,7 @@ def product_rows(left: csr_array, right: csr_array) -> Iterator[np.ndarray]:
 
 
 def _local_day(time: int, zone: ZoneInfo) -> int:
-    moment = _EPOCH + timedelta(seconds=min(max(time, _EARLIEST), _LATEST))
+    moment = EPOCH + timedelta(seconds=min(max(time, _EARLIEST), _LATEST))
     return moment.astimezone(zone).toordinal()
 
 

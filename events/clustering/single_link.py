@@ -47,9 +47,8 @@ class SingleLink(BatchMethod):
     def _clusters(self, links: Links, publishers: list[int | None]) -> Iterator[dict[int, float]]:
         """Each cluster's members, with the similarity that brought each in."""
         free = np.ones(len(publishers), bool)
-        for rank, (one, other) in enumerate(zip(links.firsts, links.seconds, strict=True)):
-            if not (free[one] and free[other]):
-                continue
+        for rank in links.between(free):
+            one, other = links.pairs[rank]
             if self._allows(publishers[other], {publishers[one]}, links.similarities[rank]):
                 yield self._grow(links, rank, publishers, free)
 
@@ -60,12 +59,12 @@ class SingleLink(BatchMethod):
         members: dict[int, float] = {}
         present: set[int | None] = set()
         refused: set[int] = set()
-        waiting = [(start, links.firsts[start]), (start, links.seconds[start])]
+        waiting = [(start, article) for article in links.pairs[start].tolist()]
         while waiting:
             rank, article = heappop(waiting)
-            similarity = links.similarities[rank]
-            if not free[article] or article in refused:
+            if article in members or article in refused:
                 continue
+            similarity = float(links.similarities[rank])
             if not self._allows(publishers[article], present, similarity):
                 refused.add(article)
             elif not refused or refused.isdisjoint(links.nearer_than(article, similarity)):

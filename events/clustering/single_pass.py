@@ -34,8 +34,8 @@ class SinglePass(PaperMethod, OnlineMethod):
             publisher_rule="off",
             weighting="weighted",
             window_days=7,
-            threshold=0.3,
-            detection_threshold=0.25,
+            threshold=0.25,
+            detection_threshold=0.2,
         )
 
     @property

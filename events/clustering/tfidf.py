@@ -15,7 +15,7 @@ def tf_idf(frequencies: np.ndarray, holders: np.ndarray, articles: int) -> np.nd
     The smoothing keeps a weight finite for a term that the background lacks, and above zero for
     one that all of it has, as when a stream's first two articles are alike.
     """
-    return frequencies * np.log((articles + 1) / (holders + 0.5))
+    return (1 + np.log(frequencies)) * (1 + np.log((articles + 1) / (holders + 1)))
 
 
 def weigh(
