@@ -1,0 +1,1 @@
+"""Gold labels and the articles that they name, from files into memory. Needs no database."""

@@ -1,0 +1,74 @@
+"""Reads labels with their articles: from two files, or from one sheet that holds both."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from evaluation.gold.judgments import (
+    EVENT_HEADERS,
+    Judgment,
+    LabelOptions,
+    event_column,
+    find_columns,
+    judgment_in,
+    open_labels,
+    read_judgments,
+)
+from evaluation.gold.matching import match
+from evaluation.gold.types import Findings, Gold
+from events.collection import collect
+from events.intake.files import ReadOptions, open_articles, read_articles, read_rows
+from events.intake.incoming import Incoming, IntakeError, Refusal
+from events.intake.language import language_among
+from events.intake.tables import Table
+
+Rows = list[Judgment | Refusal]
+
+
+def read_gold(
+    articles: Path, labels: Path, reading: ReadOptions, labelling: LabelOptions
+) -> tuple[Gold, Findings]:
+    """The same file may be both."""
+    incomings, rows = _read(articles, labels, reading, labelling)
+    entries = collect(incomings, datetime.now(UTC))
+    found, findings = match(rows, entries, labelling.blank)
+    language = reading.language or language_among(incomings)
+    return Gold(entries, found, language, str(reading.timezone)), findings
+
+
+def require_labels(gold: Gold, findings: Findings) -> None:
+    if not gold.labels:
+        first = next(iter(findings.failures + findings.conflicts), None)
+        example = f" For example, {first.origin}: {first.cause}" if first else ""
+        raise IntakeError(f"No article has a label, so there is nothing to score.{example}")
+
+
+def _read(
+    articles: Path, labels: Path, reading: ReadOptions, labelling: LabelOptions
+) -> tuple[list[Incoming], Rows]:
+    if articles.exists() and labels.exists() and articles.samefile(labels):
+        table = open_articles(articles, reading, *EVENT_HEADERS, labelling.event_column)
+        # Otherwise a workbook may hold its labels on another sheet.
+        if len(table.sheets) < 2 or event_column(table) or table.find(labelling.event_column):
+            rows = list(_sheet_rows(table, reading, labelling))
+            return _articles_in(rows), rows
+    rows = list(read_judgments(open_labels(labels, labelling), labelling))
+    read = list(read_articles(articles, reading))
+    refusals = [each for each in read if isinstance(each, Refusal)]
+    return [each for each in read if isinstance(each, Incoming)], [*refusals, *rows]
+
+
+def _sheet_rows(
+    table: Table, reading: ReadOptions, labelling: LabelOptions
+) -> Iterator[Judgment | Refusal]:
+    columns = find_columns(table, labelling)
+    for article, row in read_rows(table, reading):
+        judgment = judgment_in(table, row, columns)
+        if isinstance(article, Refusal):
+            yield article
+        else:
+            yield judgment._replace(article=article) if isinstance(judgment, Judgment) else judgment
+
+
+def _articles_in(rows: Iterable[Judgment | Refusal]) -> list[Incoming]:
+    return [row.article for row in rows if isinstance(row, Judgment) and row.article]

@@ -1,0 +1,113 @@
+"""Reads the rows of a gold file."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from events.intake import limits
+from events.intake.cleaning import storable
+from events.intake.columns import USUAL_NAMES
+from events.intake.incoming import Incoming, IntakeError, Refusal
+from events.intake.tables import Row, Table, read_table
+
+EVENT_HEADERS = (
+    *("event", "event_id", "gold_event", "gold", "gold_label", "label"),
+    *("cluster", "cluster_id", "topic", "topic_id", "story", "group"),
+)
+LEVEL_HEADERS = ("judgment", "judgement", "level", "relevance", "on_topic", "relevant", "label")
+LEVELS = {"YES", "BRIEF", "NO"}
+BLANKS = ("unlabelled", "alone")
+
+
+@dataclass(frozen=True)
+class LabelOptions:
+    """Empty headers are found by their usual names."""
+
+    event_column: str = ""
+    key_column: str = ""  # holds ids or addresses
+    blank: str = "unlabelled"  # one of BLANKS
+    sheet: str = ""
+    name: str = ""  # the file's name in messages, where its path has another
+
+
+class Judgment(NamedTuple):
+    origin: str
+    event: str  # empty where the label is blank
+    given_id: str = ""
+    url: str = ""
+    counts: bool = True  # false for TDT's BRIEF and NO
+    article: Incoming | None = None  # where the row holds the article too
+
+
+class Columns(NamedTuple):
+    event: str
+    given_id: str
+    url: str
+    level: str
+
+
+def open_labels(path: Path, options: LabelOptions) -> Table:
+    expected = [*EVENT_HEADERS, *LEVEL_HEADERS, *USUAL_NAMES["id"], *USUAL_NAMES["url"]]
+    expected += [options.event_column, options.key_column]
+    return read_table(path, expected, sheet=options.sheet, name=options.name)
+
+
+def read_judgments(table: Table, options: LabelOptions) -> Iterator[Judgment | Refusal]:
+    """The rows of a file that names its articles by id or address."""
+    columns = find_columns(table, options)
+    if not columns.given_id and not columns.url:
+        raise IntakeError(f"{table.name} has no id or url column. {_present(table)}")
+    return (judgment_in(table, row, columns) for row in table.rows())
+
+
+def find_columns(table: Table, options: LabelOptions) -> Columns:
+    level = _level_column(table)
+    event = _chosen(table, options.event_column) or event_column(table, level)
+    if not event:
+        raise IntakeError(f"{table.name} has no event column. {_present(table)} Say which it is.")
+    key = _chosen(table, options.key_column)
+    given_id, url = (key or table.find(*USUAL_NAMES[field]) or "" for field in ("id", "url"))
+    return Columns(event, given_id, url, "" if level == event else level)
+
+
+def event_column(table: Table, level: str = "") -> str:
+    found = (table.find(name) for name in EVENT_HEADERS)
+    return next((header for header in found if header and header != level), "")
+
+
+def judgment_in(table: Table, row: Row, columns: Columns) -> Judgment | Refusal:
+    origin = table.origin(row)
+    event, given_id, url, level = (storable(row.cells.get(each, "")) for each in columns)
+    if row.problem:
+        return Refusal(origin, row.problem)
+    if len(event) > limits.TITLE:
+        return Refusal(origin, f"The label is longer than {limits.TITLE:,} characters.")
+    if level and level.upper() not in LEVELS:
+        return Refusal(origin, f"The judgment “{level[:40]}” is not YES, BRIEF or NO.")
+    counts = not columns.level or level.upper() == "YES"
+    return Judgment(origin, event, given_id, url, counts)
+
+
+def _level_column(table: Table) -> str:
+    """The column of TDT judgments: one with a usual name that holds mostly those."""
+    for header in filter(None, map(table.find, LEVEL_HEADERS)):
+        if _mostly_levels(row.cells.get(header, "") for row in table.rows()):
+            return header
+    return ""
+
+
+def _mostly_levels(cells: Iterable[str]) -> bool:
+    known = [cell.strip().upper() in LEVELS for cell in cells if cell.strip()]
+    return 2 * sum(known) > len(known)
+
+
+def _chosen(table: Table, name: str) -> str:
+    if name and not table.find(name):
+        raise IntakeError(f"{table.name} has no column “{name}”. {_present(table)}")
+    return (table.find(name) or "") if name else ""
+
+
+def _present(table: Table) -> str:
+    headers = ", ".join(header[:40] for header in table.headers[:30])
+    return f"Its columns are: {headers}." if headers else "It has no rows that can be read."

@@ -1,0 +1,1 @@
+"""The measures. Each takes one label per article, in the order of arrival."""
