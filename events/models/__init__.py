@@ -1,17 +1,24 @@
 from events.models.articles import Article, Pending, SearchEntry, Sighting
 from events.models.decisions import Decision
 from events.models.events import Event, Membership, Seed, Term
+from events.models.feeds import Feed, Gap
 from events.models.muting import MuteRule
 from events.models.publishers import Alias, Publisher
 from events.models.streams import Heartbeat, Stream
+from events.models.tokens import Token
 from events.models.uploads import Upload
+from events.models.visits import Visit
+from events.models.watches import Hit, Watch
 
 __all__ = [
     "Alias",
     "Article",
     "Decision",
     "Event",
+    "Feed",
+    "Gap",
     "Heartbeat",
+    "Hit",
     "Membership",
     "MuteRule",
     "Pending",
@@ -21,5 +28,8 @@ __all__ = [
     "Sighting",
     "Stream",
     "Term",
+    "Token",
     "Upload",
+    "Visit",
+    "Watch",
 ]
