@@ -1,0 +1,82 @@
+"""Every method on every labelled corpus, as a Markdown table.
+
+A corpus is a subfolder that holds gold.csv and a file named articles.*, in any readable format.
+"""
+
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from evaluation.gold.files import read_gold, require_labels
+from evaluation.gold.judgments import LabelOptions
+from evaluation.gold.types import Gold
+from evaluation.measures import HEADLINE, MEASURES
+from evaluation.replay import Replayer
+from evaluation.scoring import Scores, all_alone, score
+from events.clustering.registry import METHODS
+from events.clustering.settings import Settings
+from events.intake.files import ReadOptions
+from events.intake.incoming import IntakeError
+from events.memory import rare_collections
+
+SHOWN = (HEADLINE, "best_match_f05")
+ROWS = {
+    **{f"`{name}`": Settings(name) for name in METHODS},
+    "`c3m-thesis`, rule off": Settings("c3m-thesis", publisher_rule="off"),
+    "`c3m-thesis`, rule off, weighted": Settings(
+        "c3m-thesis", publisher_rule="off", weighting="weighted"
+    ),
+}
+
+
+def read_corpus(articles: Path) -> Gold:
+    """As `evaluate` reads it, refusing a corpus of which it would score only a part."""
+    gold, findings = read_gold(
+        articles, articles.parent / "gold.csv", ReadOptions(), LabelOptions()
+    )
+    require_labels(gold, findings)
+    if findings.failures:
+        raise IntakeError(f"{findings.failures[0].origin}: {findings.failures[0].cause}")
+    return gold
+
+
+def table(corpora: list[Path]) -> str:
+    columns = [
+        [f"`{path.parent.name}`", *map(_cell, _scores(read_corpus(path)))] for path in corpora
+    ]
+    names = [" / ".join(MEASURES[key].name for key in SHOWN), *ROWS, "Every article alone"]
+    header, *rows = zip(names, *columns, strict=True)
+    return "\n".join(map(_line, [header, ["---"] * len(header), *rows]))
+
+
+def _scores(gold: Gold) -> Iterator[Scores]:
+    replayer = Replayer(gold)
+    for settings in ROWS.values():
+        yield score(gold, replayer.replay(replayer.method(settings)))
+    yield all_alone(gold)
+
+
+def _cell(scores: Scores) -> str:
+    return " / ".join(MEASURES[key].show(scores[key]) for key in SHOWN)
+
+
+def _line(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = ArgumentParser(prog="python -m benchmarks.methods", description=__doc__)
+    parser.add_argument("folder", type=Path, metavar="CORPORA_FOLDER")
+    folder = parser.parse_args(arguments).folder
+    corpora = sorted(p for p in folder.glob("*/articles.*") if (p.parent / "gold.csv").exists())
+    if not corpora:
+        parser.error(f"No subfolder of {folder} holds both articles.* and gold.csv.")
+    try:
+        with rare_collections():
+            print(table(corpora))
+    except IntakeError as error:
+        parser.error(str(error))
+
+
+if __name__ == "__main__":
+    main()
