@@ -1,1 +1,2 @@
 """The admin of the stored data, a module for each group of models."""
+from events.admin import articles, events, feeds, publishers, streams, tokens  # noqa: F401

@@ -1,0 +1,1 @@
+"""Follows publishers' feeds: subscribing, fetching, scheduling and polling."""

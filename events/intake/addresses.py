@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urljoin
 
 from events.intake.sections import section_from_address
 
@@ -14,6 +14,7 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _WITHOUT_SCHEME = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:[/?]|$)", re.IGNORECASE)
+_CREDENTIALS = re.compile(r"^(\w+://)[^/?#]*@")
 _MIRROR = re.compile(r"^(?:www\d?|m|amp)\.(?=.*\.)")
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})+")
 _TRACKING = re.compile(
@@ -37,6 +38,16 @@ def web_address(text: str) -> str:
     if not (text.isprintable() and _ADDRESS.fullmatch(text)):
         return ""
     return text.replace(" ", "%20")
+
+
+def absolute_address(link: str, base: str) -> str:
+    """Where a link on the page at `base` leads, if to an http(s) address."""
+    link = link.strip().replace("&amp;", "&")
+    try:
+        # A relative link must not inherit the password in a private feed's address.
+        return web_address(urljoin(_CREDENTIALS.sub(r"\1", base), link)) if link else ""
+    except ValueError:
+        return ""
 
 
 def canonical_url(url: str) -> str:

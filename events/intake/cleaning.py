@@ -24,16 +24,23 @@ _TAG = re.compile(r"""<(/?)([a-zA-Z][\w:-]*+)((?:\s(?:"[^"<]*"|[^<>])*+)?)/?>"""
 _CUT_TAG = re.compile(r"""<[a-z]+\s+[\w-]+=["'][^<>]*$""")
 _ESCAPED_MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<(?:br|img)\b", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
-# Controls, lone surrogates, soft hyphens, byte-order marks and direction overrides.
+# Terminal colours, controls, lone surrogates, soft hyphens, byte-order marks, direction overrides.
 _INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|"
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+# UTF-8 that was once taken for a Windows code page: "Ã©" for "é", "â€™" for "’".
+_MISREAD = re.compile("[ÂÃÄÅĂĹÐÑâ][\x80-\xbf€‚„…†‡‘’“”–—™ŒŠŤŽšťžľˇ]")
 _SEPARATOR = re.compile(r" (?:[-|–—·•»«]|::|--) ")
 _SITE_WORDS = re.compile(r"^the|(?:news|online|portal)$")
 
 
 def plain_text(text: str) -> str:
     """Text without markup or entities, a paragraph a line."""
+    if not text.isascii() and _MISREAD.search(text):
+        from ftfy import fix_encoding
+
+        text = fix_encoding(text)
     if "<" in text or "&" in text:
         text = _without_markup(text)
     return _tidy(text)

@@ -61,9 +61,10 @@ def load(path: Path | str, name: str = "") -> Contents:
 
 
 def _read(path: Path, name: str) -> bytes:
-    limits.check_size(name, path.stat().st_size, limits.FILE_BYTES)
+    size = path.stat().st_size
+    limits.check_size(name, size, limits.FILE_BYTES)
     with path.open("rb") as file:
-        data = file.read(limits.FILE_BYTES + 1)  # a pipe states no size
+        data = file.read(size or limits.FILE_BYTES + 1)  # a pipe states no size
     limits.check_size(name, len(data), limits.FILE_BYTES)
     return _gunzip(data, name) if data.startswith(_GZIP) else data
 

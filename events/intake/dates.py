@@ -16,7 +16,11 @@ _NUMERIC = re.compile(r"(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{1,2})(?!\d)\.?(
 _CLOCK = re.compile(r"(\d{1,2})[:.h](\d\d)(?:[:.](\d\d))? ?(?:([ap])\.?m\.?|h)?", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _WEEKDAY = re.compile(r"^[^\W\d]+\.?, *(?=\d{1,2}\b[./ -]+(?:\d+[./-]|[^\W\d]))")
-_MAIL_DATE = re.compile(r"\d{1,2} [A-Za-z]{3} \d{4} [\d:]+ (?:[+-]\d{4}|GMT|UTC?|Z|[ECMP][SD]T)")
+# Only what the mail parser gets right: it would take CET for UTC.
+_MAIL_DATE = re.compile(
+    r"\d{1,2} (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d{4} [\d:]+"
+    r" (?:[+-]\d{4}|GMT|UTC?|Z|[ECMP][SD]T)"
+)
 _NO_DATE = re.compile(r"[-–—?]*|#?n/?a|n\.a\.|na[nt]|null|none|unknown|\\n|0[0 :/.-]*", re.I)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001  (a sheet's dates have no zone)
 # Software writes the years 1 and 9999 for "no date", and arithmetic on them overflows.
@@ -46,16 +50,27 @@ def read_date(text: str, zone: tzinfo, *, order: Ask = str, language: Ask = str)
 
 def with_time(date: str, time: str) -> str:
     """Join the cells of a date column and a time column."""
-    if not date or (_NUMERIC.match(time) and ":" in time and not _CLOCK.fullmatch(time)):
+    time = _as_clock(time)
+    if _NO_DATE.fullmatch(date):
         return "" if _CLOCK.fullmatch(time) else time
-    if (_NO_DATE.fullmatch(time) and ":" not in time) or _NO_DATE.fullmatch(date):
+    if _NUMERIC.match(time) and not _CLOCK.fullmatch(time):  # it has a date of its own
+        return time
+    if _NO_DATE.fullmatch(time):
         return date
-    if re.fullmatch(r"0[.,]\d{3,}", time):  # a spreadsheet's fraction of a day
-        time = str(timedelta(seconds=round(float(time.replace(",", ".")) * 86_400)))
-    date = re.sub(r"[T ]00:00(?::00)?$", "", date)
-    if _NUMBER.fullmatch(date) and (day := _from_number(date)):
-        date = day.date().isoformat()
-    return date if ":" in date else f"{date} {time}"
+    day = re.sub(r"[T ]00:00(?::00)?$", "", date)
+    if re.fullmatch(r"[0-9]{5}", day):
+        day = _from_number(day).date().isoformat()
+    elif re.fullmatch(r"[0-9]{8}", day):
+        day = f"{day[:4]}-{day[4:6]}-{day[6:]}"
+    return date if ":" in day or _NUMBER.fullmatch(day) else f"{day} {time}"
+
+
+def _as_clock(time: str) -> str:
+    """Spreadsheets keep a time as a fraction of a day, or as a time on their day zero."""
+    if re.fullmatch(r"0[.,]\d{3,}", time):
+        return str(timedelta(seconds=round(float(time.replace(",", ".")) * 86_400)))
+    time = re.sub(r"^(?:1899-12-3[01]|1900-01-01)[T ]", "", time)
+    return re.sub(r"^(\d?\d)(\d\d)$", r"\1:\2", time)
 
 
 def order_shown_by(dates: Iterable[str]) -> str:
@@ -134,13 +149,14 @@ def _hour(clock: re.Match[str]) -> int:
 
 @lru_cache(maxsize=4096)
 def _from_words(text: str, language: str) -> datetime:
-    import dateparser
-    from dateparser.data.languages_info import language_order
+    import dateparser  # type: ignore[import-untyped]
+    from dateparser.data.languages_info import language_order  # type: ignore[import-untyped]
 
     # Neither "yesterday" nor "May 2026" names a day, and both would be filled in from the clock.
-    settings: dict = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True}
-    likely = [language, "en"] if language in language_order else ["en"]
+    settings = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True}
+    related = ["hr", "bs", "sr"] if language in ("hr", "bs", "sr") else [language]
+    likely = [code for code in (*related, "en") if code in language_order]
     for languages in (likely, language_order[:30]):
-        if moment := dateparser.parse(text, languages=languages, settings=settings):  # type: ignore[arg-type]
+        if moment := dateparser.parse(text, languages=languages, settings=settings):
             return moment
     raise ValueError(text)

@@ -44,6 +44,8 @@ def records(text: Iterable[str], separator: str) -> Iterator[list[str]]:
             return
         except csv.Error:
             cells = _split_loosely(lines.keep_only_first(), separator)
+        if len(cells) == 1 and cells[0].startswith("```"):  # pasted from Markdown
+            cells = []
         yield [from_spreadsheet_safe(cell.strip()) for cell in cells]
 
 

@@ -7,20 +7,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
+from functools import partial
 from typing import Any
-from urllib.parse import urljoin
 
 from events.intake import json_rows, limits
-from events.intake.addresses import publisher_of, section_of, web_address
-from events.intake.cleaning import plain_line, storable, without_site_name
+from events.intake.addresses import absolute_address, publisher_of, section_of, web_address
+from events.intake.cleaning import plain_line, plain_text, storable, without_site_name
 from events.intake.contents import Contents
 from events.intake.dates import read_date
 from events.intake.incoming import Incoming, IntakeError, Refusal
-from events.intake.rows import build_article, language_code
+from events.intake.rows import article_language, build_article, language_code
 from events.intake.sections import best_section, section_from_category
 
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 _XML_ENTRY = re.compile(rb"<(?:item|entry)[\s>]")
+_WORDPRESS_FOOTER = re.compile(r"The post .{1,300} (?:appeared first|first appeared) on .{1,99}")
+_FOOTER_REPEATS = 4
 _AGGREGATORS = ("google.com",)  # their links lead through their own site
 
 
@@ -41,18 +43,23 @@ class ParsedFeed:
     ttl_minutes: int = 0
 
     def articles(self, zone: tzinfo = UTC, language: str = "") -> Iterator[Incoming | Refusal]:
-        shared_ids = self._shared_ids()
+        shared_ids, footers = self._shared_ids(), self._footers()
         for number, entry in enumerate(self.entries, start=1):
+            if not (entry.fields["title"] or entry.fields["text"]):
+                continue  # a placeholder, like an empty row
             origin = f"{self.name}, entry {number}"
             try:
                 article = self._article(entry, shared_ids, zone, origin)
             except IntakeError as error:
                 yield Refusal(origin, str(error))
                 continue
+            article.text = (
+                _without_footers(article.text, footers) if article.title else article.text
+            )
             # A publisher's odd date is nothing that the user can mend: first seen stands in.
             with suppress(IntakeError):
-                spoken = article.language or language
-                article.published = read_date(entry.date, zone, language=spoken.__str__)
+                spoken = partial(article_language, article, language)
+                article.published = read_date(entry.date, zone, language=spoken)
             yield article
 
     def _article(self, entry: Entry, shared_ids: set[str], zone: tzinfo, origin: str) -> Incoming:
@@ -71,6 +78,19 @@ class ParsedFeed:
         for entry in self.entries:
             owners[entry.fields["id"]].add(entry.fields["url"] or entry.fields["title"])
         return {guid for guid, articles in owners.items() if guid and len(articles) > 1}
+
+    def _footers(self) -> set[str]:
+        """Lines under many different titles: "Continue reading", an appeal to subscribe."""
+        titles = defaultdict(set)
+        for entry in self.entries:
+            for line in plain_text(entry.fields["text"]).splitlines():
+                titles[line].add(entry.fields["title"])
+        return {line for line, under in titles.items() if len(under) >= _FOOTER_REPEATS}
+
+
+def _without_footers(text: str, footers: set[str]) -> str:
+    lines = [line for line in text.splitlines() if line not in footers]
+    return "\n".join(line for line in lines if not _WORDPRESS_FOOTER.fullmatch(line))
 
 
 def is_feed(contents: Contents) -> bool:
@@ -98,11 +118,9 @@ def _check_entries(name: str, count: int) -> None:
 
 
 def _is_json_feed(contents: Contents) -> bool:
-    if not contents.opening.startswith("{") or b"jsonfeed.org" not in contents.data.replace(
-        b"\0", b""
-    ):
+    if not contents.opening.startswith("{") or json_rows.is_json_lines(contents):
         return False
-    return not json_rows.is_json_lines(contents) and bool(_JSON_FEED.search(contents.text().read()))
+    return bool(_JSON_FEED.search(contents.text().read(limits.FEED_BYTES)))
 
 
 def _xml_feed(contents: Contents, address: str, charset: str) -> ParsedFeed:
@@ -124,7 +142,7 @@ def _xml_feed(contents: Contents, address: str, charset: str) -> ParsedFeed:
     if not parsed.get("version") and not parsed.entries:
         raise IntakeError(f"{contents.name} is not an RSS, Atom, RDF or JSON feed.")
     head = parsed.feed
-    site = _absolute(head.get("link", ""), address) or address
+    site = absolute_address(head.get("link", ""), address) or address
     entries = [_xml_entry(entry, address or site) for entry in parsed.entries]
     ttl = re.fullmatch(r"[0-9]{1,6}", head.get("ttl", ""))
     title, language = head.get("title", ""), head.get("language") or ""
@@ -135,7 +153,7 @@ def _xml_entry(parsed: Any, base: str) -> Entry:
     entry = dict(parsed)  # without feedparser's aliases, which warn
     link = entry.get("feedburner_origlink") or entry.get("link", "")
     guid = entry.get("id", "")
-    url = web_address(guid) if link == guid and "/" not in guid else _absolute(link, base)
+    url = web_address(guid) if link == guid and "/" not in guid else absolute_address(link, base)
     texts = [
         entry.get("summary", ""),
         *(part.get("value", "") for part in entry.get("content", [])),
@@ -159,7 +177,7 @@ def _json_feed(contents: Contents, address: str) -> ParsedFeed:
         raise IntakeError(f"{contents.name} is not a JSON Feed: it has no list of items.")
     _check_entries(contents.name, len(items))
     head = defaultdict(str, json_rows.row_text(document))
-    site = _absolute(head["home_page_url"], address) or address
+    site = absolute_address(head["home_page_url"], address) or address
     entries = [_json_entry(item, address or site) for item in items]
     return ParsedFeed(contents.name, head["title"], site, head["language"], entries)
 
@@ -170,19 +188,11 @@ def _json_entry(parsed: Any, base: str) -> Entry:
         "id": item["id"],
         "title": item["title"],
         "text": item["summary"] or item["content_html"] or item["content_text"],
-        "url": _absolute(item["url"] or item["external_url"], base),
+        "url": absolute_address(item["url"] or item["external_url"], base),
         "language": item["language"],
     }
     date = item["date_published"] or item["date_modified"]
     return Entry(fields, storable(date), item["tags"].splitlines())
-
-
-def _absolute(link: str, base: str) -> str:
-    link = storable(link).replace("&amp;", "&")
-    try:
-        return web_address(urljoin(base, link)) if link else ""
-    except ValueError:
-        return ""
 
 
 def _section(categories: list[str], url: str) -> str:

@@ -1,6 +1,7 @@
 """The rows of JSON and JSON Lines files, as text."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -14,21 +15,22 @@ from events.intake.incoming import IntakeError
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
+_REMARK = re.compile(r"^(?://|#|```).*", re.MULTILINE)  # a comment or a Markdown fence
 _TOO_DEEP = f"The JSON is nested more than {limits.NESTING} levels deep."
 _NAMING_KEYS = ("name", "title", "rendered", "value", "text", "$date", "$oid", "href", "url")
 
 
 def is_json(contents: Contents) -> bool:
-    opening = contents.opening[:1]
+    opening = _REMARK.sub("", contents.opening).lstrip()[:1]
     return opening == "{" or (opening == "[" and contents.suffix not in (".csv", ".tsv"))
 
 
 def is_json_lines(contents: Contents) -> bool:
-    if contents.opening.startswith("["):
+    lines = [line for _, line in islice(json_lines(contents), 3)]
+    if len(lines) < 2 or lines[0].startswith("["):
         return False
-    lines = list(islice(filter(str.strip, contents.text()), 3))
-    whole = [line.lstrip()[:1] == "{" and line.rstrip(", \t\n")[-1:] == "}" for line in lines]
-    return len(lines) > 1 and (whole[0] or (all(whole[1:]) and contents.suffix != ".json"))
+    first, *others = [line.startswith("{") and line.endswith("}") for line in lines]
+    return first or all(others)
 
 
 def decode(text: str) -> Any:
@@ -44,14 +46,14 @@ def decode(text: str) -> Any:
 
 def json_document(contents: Contents) -> Any:
     try:
-        return decode(contents.text().read())
+        return decode(_REMARK.sub("", contents.text().read()))
     except IntakeError as error:
         raise IntakeError(f"{contents.name}: {error}") from None
 
 
 def json_lines(contents: Contents) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(contents.text(), start=1):
-        if line := line.strip("\ufeff\x1a, \t\n"):
+        if (line := line.strip("\ufeff\x1a, \t\n")) and not _REMARK.match(line):
             yield number, line
 
 

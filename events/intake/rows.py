@@ -1,9 +1,10 @@
 """Turns one row's fields into a clean article."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import UTC, tzinfo
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -16,6 +17,7 @@ from events.intake.incoming import Incoming, IntakeError
 from events.intake.json_rows import row_text
 from events.intake.limits import check_length
 from events.intake.sections import section_from_category
+from events.text.language import language_of
 
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][\w-]*)?")
 _NO_LANGUAGE = ("und", "mul", "zxx", "nan", "unk")
@@ -58,9 +60,14 @@ def build_article(
     )
     if date := stated_date(fields):
         article.published = read_date(
-            date, zone, order=date_order, language=lambda: article.language or language
+            date, zone, order=date_order, language=partial(article_language, article, language)
         )
     return article
+
+
+def article_language(article: Incoming, default: str) -> str:
+    """Month names need it: `listopada` is October in Croatian and November in Polish."""
+    return language_of([article.language or default], [f"{article.title} {article.text}"])
 
 
 def stated_date(fields: Mapping[str, str]) -> str:
@@ -80,7 +87,7 @@ def find_zone(timezone: tzinfo | str) -> tzinfo:
 @lru_cache(maxsize=1024)
 def language_code(declared: str) -> str:
     """`pt` for `PT-br`; nothing for what is not a language tag."""
-    tag = _LANGUAGE_TAG.fullmatch(declared.strip().lower())
+    tag = _LANGUAGE_TAG.fullmatch(unicodedata.normalize("NFKC", declared).strip(" .").lower())
     return tag[1] if tag and tag[1] not in _NO_LANGUAGE else ""
 
 

@@ -22,7 +22,8 @@ _FAMILIES = {
     "crime": "crime crna-kronika crna-hronika faits-divers sucesos",
     "culture": """culture kultura kultur cultura cultuur arts art books knjige film movies music
         glazba stage artanddesign tv-and-radio""",
-    "entertainment": """entertainment showbiz showbizz show showtime celebrity celebrities zabava
+    "entertainment": """entertainment showbiz showbizz show showtime entretenimento
+        tvshowbiz celebrity celebrities zabava
         scena estrada spettacoli unterhaltung rozrywka""",
     "lifestyle": """lifestyle lifeandstyle life style zivot fashion moda ljepota food gastro travel
         putovanja hrana-i-pice""",
@@ -45,11 +46,12 @@ _FILLER = """article articles articleshow clanak clanci clanek clanok artikel ar
     sections category categories rubrika kategorija topic topics page pages view read item node
     detail details display index default home html amp rss feed feeds live video videos gallery
     galerija galerije interactive archive archives print online web www pub meldung portal
+    entry
     uncategorized uncategorised nekategorizirano ostalo jan feb mar apr may jun jul aug sep oct nov
     dec"""
 _NOT_SECTIONS = frozenset(_FILLER.split())
 _SECTION_SHAPE = re.compile(r"[^\W\d_]+(?:[-_][^\W\d_]+){0,2}")
-_SPORT_SITE = re.compile(r"(?:^|\.)(?:sport|espn)|sports?\.")
+_SPORT_SITE = re.compile(r"(?:^|\.)(?:sport|espn)|(?<!tran)(?<!pas)sports?\.")
 _FOLDERS_READ = 3
 
 

@@ -63,7 +63,8 @@ def table_in(contents: Contents, expected: Iterable[str], sheet: str = "") -> Ta
         return _json_table(contents, keys)
     separator = delimited.find_separator(contents, keys)
     if _has_many_lines(contents):
-        _count_rows(contents.name, filter(any, delimited.records(contents.text(), separator)), 1)
+        records = delimited.records(contents.text(), separator)
+        _count_rows(contents.name, (cells for cells in records if any(cells)), headers=1)
     return _grid_table(contents.name, lambda: delimited.records(contents.text(), separator), keys)
 
 

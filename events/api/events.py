@@ -1,0 +1,99 @@
+"""Reads events, with the headlines and the ranking that the pages show."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from django.db.models import Count, Max
+from django.http import HttpRequest
+from ninja import Query, Router
+from ninja.errors import HttpError
+
+from events.api.access import open_stream, open_streams
+from events.api.articles import describe_articles
+from events.api.paging import Number, Paging
+from events.api.schemas import ArticlePage, EventOut, EventPage
+from events.models import Article, Event, Membership, Stream
+from events.pages.cards import FULL_SAMPLE, Card, latest_cards
+from events.pages.coverage import publisher_count
+from events.pages.front import Front, Selection
+from events.pages.periods import FIRST_DAY, LAST_DAY, day_period, latest_day
+
+router = Router(tags=["Events"])
+
+
+@router.get("/streams/{stream}/events", response=EventPage)
+def list_events(
+    request: HttpRequest,
+    stream: str,
+    paging: Query[Paging],
+    day: date | None = None,
+    section: str = "",
+    muted: bool = False,
+) -> dict[str, Any]:
+    """A day's events, ranked by publishers, then articles. By default, the latest day with news.
+
+    The day is in the stream's time zone. `muted` counts the articles that mute rules hide.
+    """
+    found = open_stream(request, stream)
+    if day and not FIRST_DAY <= day <= LAST_DAY:
+        raise HttpError(422, f"The day must be from {FIRST_DAY} to {LAST_DAY}.")
+    period = day_period(found, day or latest_day(found) or FIRST_DAY)
+    front = Front(found, period, Selection(section, with_muted=muted))
+    return paging.page(
+        request, front.ranking, lambda ids: _on_the_day(request, found, front.cards(ids))
+    )
+
+
+@router.get("/events/{event}", response=EventOut)
+def read_event(request: HttpRequest, event: Number) -> dict[str, Any]:
+    """An event. One that was merged answers as the event that took it in, under that one's id."""
+    found = _current(request, event)
+    described = _describe(request, found.stream, latest_cards([found.pk], FULL_SAMPLE))
+    if not described:
+        raise HttpError(404, "The event has no articles any more.")
+    return described[0]
+
+
+@router.get("/events/{event}/articles", response=ArticlePage)
+def list_event_articles(
+    request: HttpRequest, event: Number, paging: Query[Paging]
+) -> dict[str, Any]:
+    """An event's articles, earliest first."""
+    articles = Article.objects.filter(membership__event=_current(request, event))
+    return paging.page(request, articles.order_by("time", "pk"), describe_articles)
+
+
+def _current(request: HttpRequest, event: int) -> Event:
+    if found := Event.objects.filter(pk=event, stream__in=open_streams(request)).first():
+        return found.current()
+    raise HttpError(404, "There is no such event.")
+
+
+def _on_the_day(request: HttpRequest, stream: Stream, cards: list[Card]) -> list[dict[str, Any]]:
+    rows = {card.id: card.rows for card in cards}
+    events = _describe(request, stream, cards)
+    for event in events:
+        event["publishers_that_day"] = publisher_count(rows[event["id"]])
+        event["articles_that_day"] = len(rows[event["id"]])
+    return events
+
+
+def _describe(request: HttpRequest, stream: Stream, cards: Sequence[Card]) -> list[dict[str, Any]]:
+    memberships = Membership.objects.filter(event__in=[card.id for card in cards])
+    totals = memberships.values("event").annotate(articles=Count("pk"), latest=Max("time"))
+    whole_life = {total["event"]: total for total in totals}
+    return [
+        {
+            "id": card.id,
+            "stream": stream.name,
+            "headline": card.headline,
+            "lead": card.lead,
+            "page": request.build_absolute_uri(card.get_absolute_url()),
+            "publishers": [report.name for report in card.reports if report.name],
+            "began": card.began,
+            **whole_life[card.id],
+        }
+        for card in cards
+        if card.id in whole_life  # else the worker has just merged it
+    ]

@@ -1,0 +1,111 @@
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.conf import settings
+
+from events.feeds.opml import OPML_BYTES, Subscription, read_opml
+from events.feeds.starters import STARTER_LISTS
+from events.feeds.subscribing import feed_address
+from events.intake.incoming import IntakeError
+from events.models import Feed, Stream
+from events.models.feeds import DEFAULT_INTERVAL_MINUTES
+from events.models.streams import DEFAULT_STREAM
+
+_STARTERS = {url: title for feeds in STARTER_LISTS.values() for url, title in feeds}
+_INTERVALS = {5: "5 minutes", 15: "15 minutes", 30: "30 minutes", 60: "hour", 360: "6 hours"}
+
+
+def _zones() -> list[tuple[str, str]]:
+    return [(name, name) for name in sorted(available_timezones())]
+
+
+class AddFeedsForm(forms.Form):
+    addresses = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 3, "placeholder": "https://herald.example/rss"}),
+        help_text="One a line. A site's front page will do, if it announces a feed.",
+    )
+    opml = forms.FileField(
+        label="OPML file", required=False, help_text="The subscription list that a reader exports."
+    )
+    starters = forms.MultipleChoiceField(choices=_STARTERS, required=False)
+    stream = forms.SlugField(
+        max_length=50,
+        widget=forms.TextInput({"list": "streams", "autocomplete": "off"}),
+        help_text="A stream has one language. A new name makes a new stream.",
+    )
+    timezone = forms.ChoiceField(
+        label="Time zone", choices=_zones, required=False, help_text="Of a new stream."
+    )
+    interval_minutes = forms.TypedChoiceField(
+        label="Poll every", choices=_INTERVALS, coerce=int, required=False, empty_value=None
+    )
+    full_text = forms.BooleanField(label="Fetch each article's full text", required=False)
+
+    def __init__(self, *args: Any, may_add_stream: bool, **kwargs: Any) -> None:
+        real = Stream.objects.filter(fictional=False).order_by("pk")
+        self.streams = list(real.values_list("name", flat=True))
+        self.may_add_stream = may_add_stream
+        initial = {
+            "stream": next(iter(self.streams), DEFAULT_STREAM),
+            "timezone": settings.TIME_ZONE,
+            "interval_minutes": DEFAULT_INTERVAL_MINUTES,
+        }
+        super().__init__(*args, initial=initial, label_suffix="", **kwargs)  # type: ignore[misc]
+
+    def clean_addresses(self) -> list[Subscription]:
+        lines = self.cleaned_data["addresses"].split()
+        if wrong := [line for line in lines if not feed_address(line)]:
+            raise forms.ValidationError(f"“{wrong[0][:100]}” is not an http(s) address.")
+        return [Subscription(line) for line in lines]
+
+    def clean_opml(self) -> list[Subscription]:
+        file = self.cleaned_data["opml"]
+        try:
+            return read_opml(file.read(OPML_BYTES + 1)) if file else []
+        except IntakeError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def clean_starters(self) -> list[Subscription]:
+        return [Subscription(url, _STARTERS[url]) for url in self.cleaned_data["starters"]]
+
+    def clean_stream(self) -> str:
+        name = self.cleaned_data["stream"]
+        if known := Stream.objects.filter(name__iexact=name).first():
+            if known.fictional:
+                raise forms.ValidationError("That stream is fiction. Choose another for real news.")
+            return known.name
+        if name != DEFAULT_STREAM and not self.may_add_stream:
+            raise forms.ValidationError("There is no such stream, and you may not add one.")
+        return name
+
+    def clean(self) -> None:
+        if not self.errors and not self.subscriptions():
+            raise forms.ValidationError("Give an address, choose a file, or tick a publisher.")
+
+    def subscriptions(self) -> list[Subscription]:
+        return [
+            item for way in ("addresses", "opml", "starters") for item in self.cleaned_data[way]
+        ]
+
+    def chosen_stream(self) -> Stream:
+        zone = self.cleaned_data["timezone"] or settings.TIME_ZONE
+        return Stream.objects.get_or_create({"timezone": zone}, name=self.cleaned_data["stream"])[0]
+
+    def options(self) -> dict[str, Any]:
+        interval = self.cleaned_data["interval_minutes"] or DEFAULT_INTERVAL_MINUTES
+        return {"interval_minutes": interval, "full_text": self.cleaned_data["full_text"]}
+
+
+class FeedForm(forms.ModelForm):
+    class Meta:
+        model = Feed
+        fields = ["title", "url", "interval_minutes", "full_text", "paused"]
+
+    def clean_url(self) -> str:
+        url = feed_address(self.cleaned_data["url"]) or self.cleaned_data["url"]
+        others = Feed.objects.filter(stream=self.instance.stream_id).exclude(pk=self.instance.pk)
+        if others.filter(url=url).exists():
+            raise forms.ValidationError("The stream already follows this address.")
+        return url

@@ -1,0 +1,116 @@
+"""Writes down what a poll found."""
+
+from collections import Counter
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+
+from events.feeds import schedule
+from events.feeds.reading import Download, Failure, Poll, Unchanged
+from events.intake.identity import Outcome, time_of
+from events.models import Feed, Gap
+from events.store.articles import store_articles
+
+GAPS_KEPT = timedelta(days=30)
+# A shorter feed may well replace all of its entries without dropping any unseen.
+TURNOVER_ENTRIES = 5
+
+Changes = dict[str, Any]
+
+
+def record(feed: Feed, poll: Poll, now: datetime) -> None:
+    if _still_claimed(feed).exists():
+        changes = _failed(feed, poll, now) if isinstance(poll, Failure) else _read(feed, poll, now)
+        _still_claimed(feed).update(claimed_until=None, **changes)
+
+
+def hour_of(moment: datetime) -> int:
+    return int(moment.timestamp() // 3600)
+
+
+def last_day(hourly_counts: dict[str, int], now: datetime) -> dict[str, int]:
+    return {hour: count for hour, count in hourly_counts.items() if int(hour) > hour_of(now) - 24}
+
+
+def _still_claimed(feed: Feed) -> QuerySet[Feed]:
+    """Empty if the feed was deleted, given another address or taken over in the meantime."""
+    return Feed.objects.filter(pk=feed.pk, url=feed.url, claimed_until=feed.claimed_until)
+
+
+def _failed(feed: Feed, failure: Failure, now: datetime) -> Changes:
+    score = feed.failure_score + failure.weight
+    return {
+        "failure_score": score,
+        "last_failure": now,
+        "last_error": failure.message,
+        "next_poll": now + schedule.wait_after_failure(feed.interval, score, failure.retry_after),
+        **({"paused": True} if failure.gone else {}),
+    }
+
+
+def _read(feed: Feed, poll: Unchanged | Download, now: datetime) -> Changes:
+    changes = _downloaded(feed, poll, now) if isinstance(poll, Download) else {}
+    _note_gap(feed, poll, now)
+    headers, ttl = poll.reply.headers, changes.get("ttl_minutes", feed.ttl_minutes)
+    # Only now that the entries are stored. A 304 need not repeat its validators.
+    for name, header in (("etag", "ETag"), ("last_modified", "Last-Modified")):
+        if header in headers or isinstance(poll, Download):
+            changes[name] = _validator(headers.get(header, ""))
+    due = now + schedule.wait_after_success(feed.interval, headers, ttl, now)
+    return {
+        "last_success": now,
+        "failure_score": 0,
+        "next_poll": due,
+        "expected_poll": due,
+    } | changes
+
+
+def _validator(value: str) -> str:
+    return value if value.isprintable() and len(value) <= 1000 else ""
+
+
+def _downloaded(feed: Feed, download: Download, now: datetime) -> Changes:
+    fresh = download.entries.fresh
+    counts = Counter(feed.hourly_counts)
+    for article, stored in zip(fresh, store_articles(feed.stream, fresh), strict=True):
+        if stored.outcome is Outcome.NEW:
+            counts[str(hour_of(time_of(article, now)))] += 1
+    _still_claimed(feed).filter(title="").update(title=download.parsed.title)
+    return {
+        "last_download": now,
+        "ttl_minutes": download.parsed.ttl_minutes,
+        "seen_entries": download.entries.seen,
+        "seen_pages": list(download.pages.items()),
+        "hourly_counts": last_day(counts, now),
+        **_left_out(download, now),
+        **_moved(feed, download.reply.permanent_url, now),
+    }
+
+
+def _left_out(download: Download, now: datetime) -> Changes:
+    if not download.refusals:
+        return {}
+    first, count = download.refusals[0], len(download.refusals)
+    return {"last_failure": now, "last_error": f"Entries left out: {count}. {first.cause}"}
+
+
+def _moved(feed: Feed, url: str, now: datetime) -> Changes:
+    if twin := feed.stream.feeds.filter(url=url).exclude(pk=feed.pk).first():
+        error = f"It has moved to the address of {twin}, which is followed already."
+        return {"paused": True, "last_failure": now, "last_error": error}
+    return {"url": url}
+
+
+def _note_gap(feed: Feed, poll: Unchanged | Download, now: datetime) -> None:
+    if not feed.last_success:
+        return
+    bridged = isinstance(poll, Unchanged) or poll.entries.overlaps or not feed.seen_entries
+    if feed.failure_score or feed.is_overdue(now):
+        cause = Gap.Cause.FAILING if feed.failure_score else Gap.Cause.UNPOLLED
+    elif isinstance(poll, Download) and not bridged and len(poll.entries.fresh) >= TURNOVER_ENTRIES:
+        cause = Gap.Cause.TURNOVER
+    else:
+        return
+    feed.gaps.filter(end__lt=now - GAPS_KEPT).delete()
+    feed.gaps.create(start=feed.last_success, end=now, cause=cause, bridged=bridged)

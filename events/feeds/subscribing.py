@@ -1,0 +1,68 @@
+"""Adds feeds to a stream, and brings their next poll forward."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from events.feeds.opml import Subscription
+from events.feeds.tasks import poll_feeds
+from events.intake import limits
+from events.intake.addresses import canonical_url, web_address
+from events.intake.cleaning import storable
+from events.intake.incoming import IntakeError
+from events.models import Feed, Stream
+
+FEEDS_PER_STREAM = 2_000
+
+
+class Subscribed(NamedTuple):
+    added: int
+    known: int
+    refused: list[str]
+
+
+def feed_address(text: str) -> str:
+    """An address as people paste it, made fit to fetch, or nothing."""
+    url = web_address(re.sub(r"^feed:(?=http|//)", "", storable(text)))
+    return url if len(url) <= limits.URL else ""
+
+
+def subscribe(stream: Stream, wanted: Sequence[Subscription], **options: Any) -> Subscribed:
+    followed = set(map(_key, stream.feeds.values_list("url", flat=True)))
+    new, refused = [], []
+    for given, title in wanted:
+        if not (url := feed_address(given)):
+            refused.append(given)
+        elif _key(url) not in followed:
+            followed.add(_key(url))
+            new.append(Feed(stream=stream, url=url, title=title[:200], **options))
+    if len(followed) > FEEDS_PER_STREAM:
+        raise IntakeError(f"A stream can follow at most {FEEDS_PER_STREAM:,} feeds.")
+    Feed.objects.bulk_create(new, ignore_conflicts=True)
+    poll_feeds.wake()
+    return Subscribed(len(new), len(wanted) - len(new) - len(refused), refused)
+
+
+def update_feed(feed: Feed, fields: Sequence[str]) -> None:
+    """Save only `fields`, since a poll may be writing the others."""
+    feed.save(update_fields=fields)
+    row = Feed.objects.filter(pk=feed.pk)
+    if {"url", "stream"} & set(fields):
+        row.update(claimed_until=None, last_success=None, last_download=None, seen_entries=[])
+    if not feed.paused and set(fields) - {"title"}:
+        poll_soon(row)
+
+
+def poll_soon(feeds: QuerySet[Feed]) -> None:
+    """Resume the feeds, and download them afresh."""
+    feeds.update(paused=False, next_poll=timezone.now(), last_download=None)
+    poll_feeds.wake()
+
+
+def _key(url: str) -> tuple[str, str]:
+    # What merely tracks an article, such as `?rss=2`, may choose between a site's feeds.
+    page, _, query = url.partition("?")
+    return canonical_url(page), query

@@ -1,0 +1,184 @@
+import csv
+import gzip
+import io
+import json
+from dataclasses import replace
+from datetime import datetime, time
+
+import openpyxl
+import pytest
+
+from events.intake.files import ReadOptions, open_articles, preview, read_articles, read_rows
+from events.intake.incoming import Incoming, IntakeError, Refusal
+
+HEADERS = ["id", "title", "text", "url", "published"]
+ROWS = [
+    ["007", "Požar kod Šibenika, gašenje još traje", 'Načelnik kaže: "Vjetar jača; čekamo."',
+     "https://glas.example/vijesti/pozar", "2026-08-18 14:30"],
+    ["17b", "Đakovački vezovi počinju u četvrtak", "Prvi odlomak o svečanosti.\nDrugi odlomak.",
+     "https://list.example/kultura/vezovi", "2026-08-19 09:00"],
+]  # fmt: skip
+OBJECTS = [dict(zip(HEADERS, row, strict=True)) for row in ROWS]
+
+
+def delimited(rows, separator=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(content, name="news.csv"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture
+def read(save):
+    return lambda content, name="news.csv", **options: list(
+        read_articles(save(content, name), ReadOptions(**options))
+    )
+
+
+LINES = "".join(json.dumps(row) + "\n" for row in OBJECTS)
+TITLED = [["Press review, August"], ["Source:", "our desk"], [], HEADERS, ROWS[0], [], ROWS[1]]
+SAVED = {
+    "semicolons.csv": delimited([HEADERS, *ROWS], ";").encode("cp1250"),
+    "excel.txt": delimited([HEADERS, *ROWS], "\t").encode("utf-16"),
+    "titled.csv": ("sep=;\n" + delimited(TITLED, ";")).encode("utf-8-sig"),
+    "joined.csv": delimited([HEADERS, ROWS[0], HEADERS, ROWS[1]]),
+    "other-names.csv": delimited([["ID", "Headline ", "BODY", "Link", "Published At"], *ROWS]),
+    "lines.jsonl": LINES,
+    "lines.json": "// exported today\n" + LINES,
+    "no-suffix": gzip.compress(LINES.encode()),
+    "list.json": json.dumps(OBJECTS, indent=2),
+    "wrapped.json": json.dumps({"title": "Export", "response": {"articles": OBJECTS}}),
+    "by-column.json": json.dumps({h: dict(enumerate(o[h] for o in OBJECTS)) for h in HEADERS}),
+    "book.xlsx": workbook(Notes=[["Read me"]], Articles=TITLED),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(read, name):
+    articles = read(SAVED[name], name, timezone="Europe/Zagreb")
+    assert [[a.given_id, a.title, a.text, a.url] for a in articles] == [row[:4] for row in ROWS]
+    assert articles[0].published.isoformat() == "2026-08-18T14:30:00+02:00"
+    assert (articles[1].publisher, articles[1].section) == ("list.example", "culture")
+
+
+def test_an_accent_far_into_the_file_is_read(read):
+    articles = read("title\n" + "Plain words only\n" * 15_000 + "Požar\n")
+    assert articles[-1].title == "Požar"
+
+
+def test_a_stray_quotation_mark_swallows_no_row(read):
+    articles = read('id\ttitle\n1\t"Never closed\n2\t"Yes" he said\n3\tPlain\n', "news.tsv")
+    assert [article.title for article in articles] == ['"Never closed', '"Yes" he said', "Plain"]
+
+
+def test_bad_rows_are_refused_by_number_and_good_rows_kept(read):
+    results = read("id,title,date\n1,Good,\n\n2,,\n3,Too,many,cells\n4,Odd date,soon\n")
+    assert isinstance(results[0], Incoming)
+    assert [(refusal.origin, refusal.cause[:17]) for refusal in results[1:]] == [
+        ("news.csv, row 4", "It has neither a "),
+        ("news.csv, row 5", "The row has 4 cel"),
+        ("news.csv, row 6", "Cannot read the d"),
+    ]
+
+
+def test_a_broken_first_line_of_json_costs_only_itself(read):
+    results = read('{"title": "Cut of\n' + LINES + "[1]\n", "news.jsonl")
+    assert [type(result) for result in results] == [Refusal, Incoming, Incoming, Refusal]
+
+
+def test_json_values_are_read_as_text(read):
+    row = '{"id": 1.10, "title": "A", "source": {"id": 3, "name": "Herald"}, "text": ["B", "C"]}'
+    [article] = read(row, "one.json")
+    assert (article.given_id, article.publisher, article.text) == ("1.10", "Herald", "B\nC")
+
+
+def test_a_later_row_settles_the_date_order(read):
+    assert read("title,date\nA,01/02/2026\nB,01/13/2026\n")[0].published.month == 1
+    assert read("title,date\nA,01/02/2026\nB,13/01/2026\n")[0].published.month == 2
+
+
+def test_an_ambiguous_date_order_names_row_value_and_fix(read):
+    table = "title,date\nA,01/01/2026\nB,01/02/2026\n"
+    with pytest.raises(IntakeError, match=r"row 3.*01/02/2026.*--date-order"):
+        read(table)
+    assert read(table, date_order="dmy")[1].published.month == 2
+
+
+def test_month_names_follow_the_articles_own_words(read):
+    table = "title;date\nVatrogasci su tijekom noći ugasili požar kod Šibenika;5. listopada 2026.\n"
+    assert read(table)[0].published.month == 10
+
+
+OWN_SHEET = [
+    ["Naslov", "Datum", "Vrijeme", "Oznaka"],
+    ["Most", datetime(2026, 8, 18), time(9), 4.0],
+]
+OWN_COLUMNS = {"title": "naslov", "published": "Datum", "time": "Vrijeme"}
+
+
+def test_own_headers_a_sheet_and_a_label_can_be_chosen(save):
+    path = save(workbook(Prvi=[HEADERS, *ROWS], Drugi=OWN_SHEET), "own.xlsx")
+    options = ReadOptions(columns=OWN_COLUMNS, sheet="drugi")
+    table = open_articles(path, options, "oznaka")
+    [(article, row)] = read_rows(table, options)
+    assert (article.title, article.published.isoformat()) == ("Most", "2026-08-18T09:00:00+00:00")
+    assert row.cells[table.find("oznaka")] == "4"
+
+
+def test_a_preview_shows_unknown_headers_and_then_their_mapping(save):
+    path = save(workbook(Popis=[["Pregled"], *OWN_SHEET]), "upload")
+    options = ReadOptions(name="own.xlsx")
+    unmapped = preview(path, options)
+    assert (unmapped.sheets, unmapped.headers) == (["Popis"], OWN_SHEET[0])
+    assert "own.xlsx has no title or text column" in unmapped.problem
+    mapped = preview(path, replace(options, columns=OWN_COLUMNS))
+    assert (mapped.columns["title"], mapped.articles[0].title) == ("Naslov", "Most")
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (b"", {}, "is empty"),
+        (gzip.compress(LINES.encode())[:-20], {}, "incomplete gzip"),
+        (b"PK\x03\x04 and no more", {}, "not a readable xlsx"),
+        (b"\xd0\xcf\x11\xe0", {}, "Save it as xlsx"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "not text"),
+        (b'[{"title": "A"', {}, "Not valid JSON"),
+        (b"<html><body>Hello</body></html>", {}, "not an RSS"),
+        (b"title\nA", {"columns": {"text": "Tekst"}}, "no column “Tekst”"),
+        (b"title\nA", {"timezone": "Mars/Base"}, "not a time zone"),
+        (SAVED["book.xlsx"], {"sheet": "Other"}, "only: Notes, Articles"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unusable_file_says_why(read, content, options, cause):
+    with pytest.raises(IntakeError, match=cause):
+        read(content, "news", **options)
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("name", ["hr-day", "en-days", "allsides", "gva", "groundnews", "uci"])
+def test_real_corpora_are_read_whole(corpora, name):
+    [path] = (corpora / name).glob("articles.*")
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+        ids = [json.loads(line)["id"] for line in file]
+    assert [article.given_id for article in read_articles(path)] == ids

@@ -1,0 +1,91 @@
+import gzip
+import io
+import json
+import tracemalloc
+import zipfile
+
+import pytest
+
+from events.intake import limits
+from events.intake.files import read_articles
+from events.intake.incoming import IntakeError
+from events.intake.rows import article_from
+
+
+def refusal_of(path, content):
+    path.write_bytes(content)
+    with pytest.raises(IntakeError) as caught:
+        next(read_articles(path))
+    return str(caught.value)
+
+
+def test_an_oversized_file_is_refused_unread(tmp_path):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(limits.FILE_BYTES + 1)
+    with pytest.raises(IntakeError, match="limit of 250 MB"):
+        read_articles(file.name)
+
+
+def test_a_gzip_that_unpacks_too_far_is_refused_in_little_memory(tmp_path):
+    packed = gzip.compress(b"a" * limits.MEGABYTE) * (limits.UNPACKED_BYTES // limits.MEGABYTE + 1)
+    tracemalloc.start()
+    try:
+        assert "unpacked" in refusal_of(tmp_path / "big.gz", packed)
+        assert tracemalloc.get_traced_memory()[1] < 20 * limits.MEGABYTE
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.MEGABYTE)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b" " * (limits.MEGABYTE + 1))
+    assert "unpacked" in refusal_of(tmp_path / "big.xlsx", file.getvalue())
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        lambda rows: "title\n" + "A\n" * rows,
+        lambda rows: '{"title": "A"}\n' * rows,
+        lambda rows: json.dumps([{"title": "A"}] * rows),
+    ],
+)
+def test_one_row_too_many_is_refused_before_any_is_read(tmp_path, monkeypatch, table):
+    monkeypatch.setattr(limits, "ROWS", 100)
+    assert "limit of 100 rows" in refusal_of(tmp_path / "news", table(101).encode())
+    (tmp_path / "news").write_text(table(100))
+    assert len(list(read_articles(tmp_path / "news"))) == 100
+
+
+def test_a_feed_with_too_many_entries_or_bytes_is_refused(tmp_path):
+    entries = b"<item><title>A</title></item>" * (limits.FEED_ENTRIES + 1)
+    assert "2,000 entries" in refusal_of(tmp_path / "feed", b"<rss><channel>" + entries)
+    assert "15 MB" in refusal_of(tmp_path / "feed", b"<rss>" + b" " * limits.FEED_BYTES)
+
+
+@pytest.mark.parametrize("depth", [limits.NESTING, 100_000])
+def test_deep_nesting_refuses_only_its_row(tmp_path, depth):
+    deep = '{"title": "A", "x": ' + "[" * depth + "]" * depth + "}"
+    (tmp_path / "news.jsonl").write_text(deep + '\n{"title": "B"}')
+    refused, kept = read_articles(tmp_path / "news.jsonl")
+    assert ("nested" in refused.cause, kept.title) == (True, "B")
+
+
+@pytest.mark.parametrize(
+    ("field", "limit"),
+    [
+        ("title", limits.TITLE),
+        ("text", limits.TEXT),
+        ("id", limits.GIVEN_ID),
+        ("url", limits.URL),
+        ("source", limits.PUBLISHER),
+        ("section", limits.SECTION),
+    ],
+)
+def test_a_field_is_taken_at_its_limit_and_refused_past_it(field, limit):
+    value = ("https://a.example/" if field == "url" else "").ljust(limit, "x")
+    article_from({"title": "A", field: value})
+    with pytest.raises(IntakeError, match=f"limit is {limit:,}"):
+        article_from({"title": "A", field: value + "x"})
