@@ -36,12 +36,14 @@ class Replayer:
     """
 
     def __init__(self, gold: Gold, tick: Callable[[], object] = lambda: None) -> None:
-        self.gold, self._tick = gold, tick
+        self.gold, self.tick = gold, tick
+        self.dimensions = 0  # the distinct terms in the last analysis
         self._version = ""
         self._documents: list[Document] = []
 
     def method(self, settings: Settings) -> Method:
-        return method_for(settings, self.gold.language, self.gold.timezone)
+        local = replace(settings, language=self.gold.language, timezone=self.gold.timezone)
+        return make_method(local)
 
     def replay(self, method: Method) -> Prediction:
         verdicts = self._ticking(method.run(self.documents(method)))
@@ -52,21 +54,18 @@ class Replayer:
         analyser = method.analyser()
         if analyser.version != self._version:
             self._documents = list(self._ticking(documents(self.gold.entries, analyser)))
+            self.dimensions = len(set().union(*(each.bag.counts for each in self._documents)))
             self._version = analyser.version
         return self._documents
 
-    def dimensions(self) -> int:
-        """The number of distinct terms in the last analysis."""
-        return len(set().union(*(document.bag.counts for document in self._documents)))
+    def ticks(self, method: Method) -> int:
+        """How many its replay will take."""
+        return len(self.gold.entries) * (1 + (method.analyser().version != self._version))
 
     def _ticking(self, items: Iterable[T]) -> Iterator[T]:
         for item in items:
-            self._tick()
+            self.tick()
             yield item
-
-
-def method_for(settings: Settings, language: str, timezone: str) -> Method:
-    return make_method(replace(settings, language=language, timezone=timezone))
 
 
 def predict(gold: Gold, verdicts: Iterable[Verdict], *, detects_apart: bool = False) -> Prediction:

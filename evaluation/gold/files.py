@@ -48,14 +48,24 @@ def _read(
 ) -> tuple[list[Incoming], Rows]:
     if articles.exists() and labels.exists() and articles.samefile(labels):
         table = open_articles(articles, reading, *EVENT_HEADERS, labelling.event_column)
-        # Otherwise a workbook may hold its labels on another sheet.
-        if len(table.sheets) < 2 or event_column(table) or table.find(labelling.event_column):
+        if _holds_labels(table, labelling):
             rows = list(_sheet_rows(table, reading, labelling))
             return _articles_in(rows), rows
     rows = list(read_judgments(open_labels(labels, labelling), labelling))
     read = list(read_articles(articles, reading))
     refusals = [each for each in read if isinstance(each, Refusal)]
     return [each for each in read if isinstance(each, Incoming)], [*refusals, *rows]
+
+
+def _holds_labels(articles: Table, labelling: LabelOptions) -> bool:
+    """A workbook may keep them on another sheet."""
+    if len(articles.sheets) < 2:
+        return True
+    if labelling.sheet:
+        return labelling.sheet == articles.sheet
+    return bool(
+        articles.find(labelling.event_column) if labelling.event_column else event_column(articles)
+    )
 
 
 def _sheet_rows(

@@ -36,6 +36,7 @@ class Judgment(NamedTuple):
     event: str  # empty where the label is blank
     given_id: str = ""
     url: str = ""
+    title: str = ""  # names the article where nothing else does
     counts: bool = True  # false for TDT's BRIEF and NO
     article: Incoming | None = None  # where the row holds the article too
 
@@ -44,21 +45,27 @@ class Columns(NamedTuple):
     event: str
     given_id: str
     url: str
+    title: str
     level: str
 
 
 def open_labels(path: Path, options: LabelOptions) -> Table:
-    expected = [*EVENT_HEADERS, *LEVEL_HEADERS, *USUAL_NAMES["id"], *USUAL_NAMES["url"]]
-    expected += [options.event_column, options.key_column]
+    expected = [*EVENT_HEADERS, *LEVEL_HEADERS, options.event_column, options.key_column]
+    expected += [name for field in ("id", "url", "title") for name in USUAL_NAMES[field]]
     return read_table(path, expected, sheet=options.sheet, name=options.name)
 
 
 def read_judgments(table: Table, options: LabelOptions) -> Iterator[Judgment | Refusal]:
-    """The rows of a file that names its articles by id or address."""
-    columns = find_columns(table, options)
-    if not columns.given_id and not columns.url:
-        raise IntakeError(f"{table.name} has no id or url column. {_present(table)}")
+    columns = naming_columns(table, options)
     return (judgment_in(table, row, columns) for row in table.rows())
+
+
+def naming_columns(table: Table, options: LabelOptions) -> Columns:
+    """The columns of a file that names its articles by id, address or title."""
+    columns = find_columns(table, options)
+    if not (columns.given_id or columns.url or columns.title):
+        raise IntakeError(f"{table.name} has no id or url column. {_present(table)}")
+    return columns
 
 
 def find_columns(table: Table, options: LabelOptions) -> Columns:
@@ -68,7 +75,8 @@ def find_columns(table: Table, options: LabelOptions) -> Columns:
         raise IntakeError(f"{table.name} has no event column. {_present(table)} Say which it is.")
     key = _chosen(table, options.key_column)
     given_id, url = (key or table.find(*USUAL_NAMES[field]) or "" for field in ("id", "url"))
-    return Columns(event, given_id, url, "" if level == event else level)
+    title = table.find(*USUAL_NAMES["title"]) or ""
+    return Columns(event, given_id, url, title, "" if level == event else level)
 
 
 def event_column(table: Table, level: str = "") -> str:
@@ -78,7 +86,7 @@ def event_column(table: Table, level: str = "") -> str:
 
 def judgment_in(table: Table, row: Row, columns: Columns) -> Judgment | Refusal:
     origin = table.origin(row)
-    event, given_id, url, level = (storable(row.cells.get(each, "")) for each in columns)
+    event, given_id, url, title, level = (storable(row.cells.get(each, "")) for each in columns)
     if row.problem:
         return Refusal(origin, row.problem)
     if len(event) > limits.TITLE:
@@ -86,7 +94,7 @@ def judgment_in(table: Table, row: Row, columns: Columns) -> Judgment | Refusal:
     if level and level.upper() not in LEVELS:
         return Refusal(origin, f"The judgment “{level[:40]}” is not YES, BRIEF or NO.")
     counts = not columns.level or level.upper() == "YES"
-    return Judgment(origin, event, given_id, url, counts)
+    return Judgment(origin, event, given_id, url, title, counts)
 
 
 def _level_column(table: Table) -> str:

@@ -7,28 +7,33 @@ from evaluation.gold.judgments import Judgment
 from evaluation.gold.types import Findings, Label
 from events.collection import Entry
 from events.intake.addresses import canonical_url, web_address
+from events.intake.cleaning import plain_line
 from events.intake.incoming import Refusal
 
 
 class Directory:
-    """Articles' positions by every id and address that they came under."""
+    """Articles' positions by every id, address and title that they came under."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._by_id: defaultdict[str, set[int]] = defaultdict(set)
         self._by_address: defaultdict[str, set[int]] = defaultdict(set)
+        self._by_title: defaultdict[str, set[int]] = defaultdict(set)
         self._by_form: dict[int, int] = {}
         for position, entry in enumerate(entries):
             for form in entry.forms:
                 self._by_form[id(form)] = position
                 self._by_id[form.given_id].add(position)
                 self._by_address[address_key(form.url)].add(position)
-        self._by_id.pop("", None)
-        self._by_address.pop("", None)
+                self._by_title[form.title].add(position)
+        for index in (self._by_id, self._by_address, self._by_title):
+            index.pop("", None)
 
     def find(self, judgment: Judgment) -> tuple[set[int], str]:
         """The articles that fit, and the key that named them."""
         if article := judgment.article:
             return {self._by_form[id(article)]}, article.given_id or address_key(article.url)
+        if not (judgment.given_id or judgment.url):
+            return self._by_title.get(plain_line(judgment.title), set()), ""
         by_id = self._by_id.get(judgment.given_id, set())
         address = address_key(judgment.url) or address_key(judgment.given_id)
         by_address = self._by_address.get(address, set())
@@ -61,12 +66,12 @@ def locate(row: Judgment, directory: Directory, findings: Findings) -> tuple[int
     positions, key = directory.find(row)
     if len(positions) == 1:
         return min(positions), key
-    name = (row.given_id or row.url)[:120]
+    name = (row.given_id or row.url or row.title)[:120]
     if positions:
         cause = f"“{name}” names {len(positions)} different articles. Give both id and url."
         findings.ambiguous.append(Refusal(row.origin, cause))
     else:
-        cause = f"No article has the id or address “{name}”." if name else "It names no article."
+        cause = f"No article is known as “{name}”." if name else "It names no article."
         findings.unknown.append(Refusal(row.origin, cause))
     return None
 

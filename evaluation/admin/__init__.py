@@ -1,0 +1,1 @@
+from evaluation.admin import gold_sets, runs  # noqa: F401

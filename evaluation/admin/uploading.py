@@ -1,0 +1,70 @@
+"""The two steps of uploading a gold set: the files, then a preview."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from evaluation import snapshots
+from evaluation.admin.pages import form_page
+from evaluation.admin.upload_forms import ColumnsForm, UploadForm
+from evaluation.drafts import Draft
+from evaluation.gold.types import Gold
+from evaluation.reports.gold_sets import findings_of
+from evaluation.views.common import needs
+from events.intake.incoming import IntakeError
+
+SAMPLE = 8
+
+
+@needs("evaluation.add_goldset")
+def upload(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        form = UploadForm(request.POST, request.FILES)
+        if form.is_valid():
+            return redirect("admin:evaluation_goldset_preview", form.keep(request.user.pk).token)
+    else:
+        form = UploadForm(initial=request.GET.dict())
+    return form_page(request, "upload", form, title="Upload a gold set")
+
+
+@needs("evaluation.add_goldset")
+def preview(request: HttpRequest, token: UUID) -> HttpResponse:
+    if not (draft := Draft.find(token, request.user.pk)):
+        messages.warning(request, "That upload has been saved or discarded already.")
+        return redirect("admin:evaluation_goldset_add")
+    if "discard" in request.POST:
+        draft.discard()
+        return redirect("admin:evaluation_goldset_add")
+    form = forms.Form()
+    try:
+        form = columns = ColumnsForm(draft, request.POST or None)
+        if columns.is_valid():
+            unchanged = columns.update_draft()
+            return _save(request, draft) if unchanged and "save" in request.POST else redirect(".")
+        context = _figures(draft)
+    except IntakeError as error:
+        context = {"problem": str(error)}
+    return form_page(request, "preview", form, title=f"Preview of {draft.name}", **context)
+
+
+def _figures(draft: Draft) -> dict[str, Any]:
+    gold_set, gold = draft.read()
+    gold_set.version = snapshots.next_version(draft.name)
+    return {"gold_set": gold_set, "findings": findings_of(gold_set), "sample": _sample(gold)}
+
+
+def _sample(gold: Gold) -> list[dict[str, Any]]:
+    entries = ((label.event, gold.entries[label.position]) for label in gold.labels[:SAMPLE])
+    return [{"event": event, "article": entry.forms[0]} for event, entry in entries]
+
+
+def _save(request: HttpRequest, draft: Draft) -> HttpResponse:
+    saved = snapshots.save(*draft.read())
+    draft.discard()
+    messages.success(request, f"Saved the gold set {saved}.")
+    may_list = request.user.has_perm("evaluation.view_goldset")
+    return redirect("admin:evaluation_goldset_changelist" if may_list else "admin:index")

@@ -1,0 +1,133 @@
+"""An upload between its arrival and its saving. Only its files are kept, and only for a day."""
+
+import json
+import shutil
+import time
+import uuid
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+
+from evaluation import snapshots
+from evaluation.from_streams import label_stream
+from evaluation.gold.files import read_gold
+from evaluation.gold.judgments import LabelOptions, open_labels, read_judgments
+from evaluation.gold.matching import match
+from evaluation.gold.types import Findings, Gold
+from evaluation.models import GoldSet
+from events.intake.cleaning import storable
+from events.intake.files import ReadOptions
+from events.intake.incoming import IntakeError
+from events.models import Stream
+
+ABANDONED_AFTER_SECONDS = 24 * 3600
+
+
+def _root() -> Path:
+    return Path(settings.MEDIA_ROOT) / "gold"
+
+
+@dataclass
+class Draft:
+    user_id: int | None
+    name: str
+    note: str = ""
+    language: str = ""
+    timezone: str = "UTC"
+    days_before: int | None = None
+    # The articles are in a stream, in an earlier gold set, or else in a file.
+    stream_id: int | None = None
+    base_id: int | None = None
+    file_names: dict[str, str] = field(default_factory=dict)  # of "labels", and maybe "articles"
+    labelling: dict[str, Any] = field(default_factory=dict)  # fields of LabelOptions
+    reading: dict[str, Any] = field(default_factory=dict)  # fields of ReadOptions
+    token: str = field(default_factory=lambda: str(uuid.uuid4()))
+
+    @classmethod
+    def find(cls, token: uuid.UUID, user_id: int | None) -> "Draft | None":
+        try:
+            draft = cls(**json.loads((_root() / str(token) / "draft.json").read_text()))
+        except FileNotFoundError:
+            return None
+        return draft if draft.user_id == user_id else None
+
+    def keep(self, **files: UploadedFile) -> None:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for role, file in files.items():
+            self.file_names[role] = storable(file.name or role)
+            with (self._folder / role).open("wb") as copy:
+                copy.writelines(file.chunks())
+        (self._folder / "draft.json").write_text(json.dumps(asdict(self)))
+
+    def discard(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    @property
+    def holds_articles(self) -> bool:
+        return not (self.stream_id or self.base_id)
+
+    @property
+    def is_one_file(self) -> bool:
+        return self.holds_articles and "articles" not in self.file_names
+
+    @property
+    def labels_path(self) -> Path:
+        return self._folder / "labels"
+
+    @property
+    def articles_path(self) -> Path:
+        return self.labels_path if self.is_one_file else self._folder / "articles"
+
+    @property
+    def label_options(self) -> LabelOptions:
+        return LabelOptions(name=self.file_names["labels"], **self.labelling)
+
+    @property
+    def read_options(self) -> ReadOptions:
+        name = self.file_names.get("articles") or self.file_names["labels"]
+        return ReadOptions(self.timezone, self.language, name=name, **self.reading)
+
+    def read(self) -> tuple[GoldSet, Gold]:
+        """The gold set that saving would give, or an IntakeError."""
+        if self.stream_id:
+            gold, findings, fields = self._read_for_stream()
+        elif self.base_id:
+            gold, findings, fields = self._read_for_base()
+        else:
+            options = (self.read_options, self.label_options)
+            gold, findings = read_gold(self.articles_path, self.labels_path, *options)
+            fields = {"origin": f"Uploaded as {' with '.join(self.file_names.values())}."}
+        fields |= {"name": self.name, "note": self.note, "user_id": self.user_id}
+        return snapshots.describe(gold, findings, **fields), gold
+
+    @property
+    def _folder(self) -> Path:
+        return _root() / self.token
+
+    def _read_for_stream(self) -> tuple[Gold, Findings, dict[str, Any]]:
+        if not (stream := Stream.objects.filter(pk=self.stream_id or 0).first()):
+            raise IntakeError("The stream has been deleted.")
+        options = self.label_options
+        rows = list(read_judgments(open_labels(self.labels_path, options), options))
+        gold, findings, ids = label_stream(stream, rows, options.blank, self.days_before)
+        fields = {"stream": stream, "article_ids": ids, "fictional": stream.fictional}
+        origin = f"Uploaded as {options.name} for the stream {stream}."
+        return gold, findings, fields | {"origin": origin}
+
+    def _read_for_base(self) -> tuple[Gold, Findings, dict[str, Any]]:
+        if not (base := GoldSet.objects.filter(pk=self.base_id or 0).first()):
+            raise IntakeError("The gold set that held the articles has been deleted.")
+        options, gold = self.label_options, snapshots.load(base)
+        rows = read_judgments(open_labels(self.labels_path, options), options)
+        gold.labels, findings = match(rows, gold.entries, options.blank)
+        origin = f"Uploaded as {options.name} for the articles of {base}."
+        return gold, findings, {"origin": origin, "fictional": base.fictional}
+
+
+def discard_abandoned() -> None:
+    for folder in _root().glob("*"):
+        if time.time() - folder.stat().st_mtime > ABANDONED_AFTER_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,135 @@
+"""Makes gold sets out of a stream's stored articles."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time, timedelta
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
+
+from evaluation import snapshots
+from evaluation.gold.files import require_labels
+from evaluation.gold.judgments import Judgment
+from evaluation.gold.matching import match
+from evaluation.gold.types import Findings, Gold, Label
+from evaluation.models import GoldSet
+from events.collection import Entry
+from events.intake.addresses import web_address
+from events.intake.cleaning import plain_line
+from events.intake.identity import keys_of
+from events.intake.incoming import Incoming, IntakeError, Refusal
+from events.models import Article, Decision, Sighting, Stream
+from events.store.bulk import chunks
+from events.store.methods import online_method
+
+Kind = Decision.Kind
+
+
+def label_stream(
+    stream: Stream, rows: Sequence[Judgment | Refusal], blank: str, days_before: int | None = None
+) -> tuple[Gold, Findings, list[int]]:
+    """The labelled articles with the window before them, and each label's article id."""
+    named = named_articles(stream, [row for row in rows if isinstance(row, Judgment)])
+    ids, entries = list(named), list(named.values())
+    labels, findings = match(rows, entries, blank)
+    require_labels(Gold(entries, labels), findings)
+    times = [entries[label.position].time for label in labels]
+    by_id = [(ids[label.position], label.key, label.event) for label in labels]
+    gold, article_ids = _with_window(stream, by_id, min(times), max(times), days_before)
+    return gold, findings, article_ids
+
+
+def save_day_as_gold(
+    stream: Stream, day: date, user: AbstractBaseUser | AnonymousUser | None, name: str = ""
+) -> GoldSet:
+    """Save the live grouping of the day's articles, as corrected so far."""
+    start, end = (datetime.combine(day, moment, stream.zone) for moment in (time.min, time.max))
+    placed = dict(stream.memberships.filter(time__range=(start, end)).values_list("pk", "event"))
+    if not placed:
+        raise IntakeError(f"{stream} has no clustered articles on {day}.")
+    labels = [(pk, "", str(event)) for pk, event in placed.items()]
+    gold, article_ids = _with_window(stream, labels, start, end)
+    gold_set = snapshots.describe(
+        gold,
+        Findings(),
+        name=name or f"{stream} {day}",
+        user_id=user and user.pk,
+        origin=f"The events of {day} in the stream {stream}.",
+        stream=stream,
+        article_ids=article_ids,
+        fictional=stream.fictional,
+        checked_events=len(_checked_events(stream).intersection(placed.values())),
+    )
+    return snapshots.save(gold_set, gold)
+
+
+def named_articles(stream: Stream, judgments: Sequence[Judgment]) -> dict[int, Entry]:
+    """By id, the stored articles that any of these rows might mean."""
+    given_ids = {row.given_id for row in judgments} - {""}
+    urls = {web_address(text) for row in judgments for text in (row.url, row.given_id)} - {""}
+    addresses = {keys_of(Incoming("", "", url=url)).by_address for url in urls}
+    titles = {plain_line(row.title) for row in judgments if not (row.given_id or row.url)} - {""}
+    sightings = Sighting.objects.filter(article__stream=stream).values_list("article", flat=True)
+    ids: set[int] = set()
+    wanted: dict[str, Iterable[object]] = {
+        "given_id": given_ids,
+        "by_address": addresses,
+        "article__title": titles,
+    }
+    for field, values in wanted.items():
+        for some in chunks(values):
+            ids.update(sightings.filter(**{f"{field}__in": some}))
+    snapshots.check_size(len(ids))
+    pages = (_entries(stream.articles.filter(pk__in=some)) for some in chunks(sorted(ids)))
+    return {pk: entry for page in pages for pk, entry in page.items()}
+
+
+def _with_window(
+    stream: Stream,
+    labels: Iterable[tuple[int, str, str]],
+    earliest: datetime,
+    latest: datetime,
+    days_before: int | None = None,
+) -> tuple[Gold, list[int]]:
+    """Take whole days, since a batch method clusters a day at once."""
+    days = online_method(stream.settings).reach_days if days_before is None else days_before
+    first, last = (moment.astimezone(stream.zone).date() for moment in (earliest, latest))
+    start = datetime.combine(
+        first - timedelta(min(days, first.toordinal() - 2)), time.min, stream.zone
+    )
+    end = datetime.combine(last, time.max, stream.zone)
+    articles = stream.articles.filter(time__range=(start, end))
+    snapshots.check_size(articles.count())
+    entries = _entries(articles)
+    ids, positions = list(entries), {pk: position for position, pk in enumerate(entries)}
+    placed = sorted(Label(positions[pk], *rest) for pk, *rest in labels if pk in positions)
+    gold = Gold(list(entries.values()), placed, stream.settings.language, stream.timezone)
+    return gold, [ids[label.position] for label in placed]
+
+
+def _entries(articles: QuerySet[Article]) -> dict[int, Entry]:
+    """In time order, each with the text that the live method was given."""
+    fields = ("pk", "time", "title", "text", "url", "publisher__name", "published", "first_version")
+    rows = list(articles.order_by("time", "pk").values_list(*fields))
+    names = defaultdict(list)
+    sightings = Sighting.objects.filter(article__in=articles).order_by("pk")
+    for article, *name in sightings.values_list("article", "given_id", "url"):
+        names[article].append(tuple(name))
+    entries = {}
+    for pk, moment, title, text, url, publisher, published, first_version in rows:
+        first_title, first_text = first_version or (title, text)
+        forms = [
+            Incoming(first_title, first_text, given_id, address, publisher or "", published)
+            for given_id, address in dict.fromkeys(names[pk] or [("", url)])
+        ]
+        entries[pk] = Entry(moment, forms, title, url)
+    return entries
+
+
+def _checked_events(stream: Stream) -> set[int | None]:
+    """Those whose membership a person confirmed or corrected, and did not undo."""
+    lines = list(stream.decisions.filter(by_person=True).exclude(kind=Kind.RETITLE))
+    undone = {line.detail["undoes"] for line in lines if line.kind == Kind.UNDO and line.detail}
+    standing = [line for line in lines if line.kind != Kind.UNDO and line.number not in undone]
+    return {event for line in standing for event in (line.event_id, line.source_id)}

@@ -1,0 +1,1 @@
+"""Turns stored results into sections, which pages show and downloads write."""

@@ -1,0 +1,46 @@
+"""The kinds of chart that reports use."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from events.charts import Chart, chart
+
+Series = Mapping[str, Sequence[tuple[Any, Any]]]  # by name, pairs of x and y
+
+# A drag across a chart should scroll a phone's page, not zoom.
+FIXED = {"fixedrange": True}
+BAR_HEIGHT = 17
+
+
+def lines(series: Series, x_title: str, y_title: str, label: str) -> Chart:
+    common = {"mode": "lines+markers", "marker": {"size": 5}, "yhoverformat": ".3~f"}
+    data = [{"name": name, **xy(points), **common} for name, points in series.items()]
+    layout = {"xaxis": axis(x_title), "yaxis": axis(y_title), "hovermode": "x unified"}
+    return chart({"data": data, "layout": layout}, label, 360)
+
+
+def bars(series: Series, label: str, title: str = "", top: float | None = 1) -> Chart:
+    """Lying bars, so that long names fit a phone. Each pair is a name and a value."""
+    common = {"type": "bar", "orientation": "h", "hovertemplate": "%{y}: %{x:,.3~f}"}
+    common |= {"texttemplate": "%{x:.3f}" if top else "%{x:,}", "textposition": "outside"}
+    data = [
+        {"name": name, **xy([pair[::-1] for pair in pairs]), **common, "cliponaxis": False}
+        for name, pairs in series.items()
+    ]
+    layout = {
+        "xaxis": axis(title) | ({"range": [0, top]} if top else {}),
+        "yaxis": FIXED | {"autorange": "reversed", "type": "category", "ticksuffix": "  "},
+        "margin": {"r": 48},
+        "bargap": 0.3,
+    }
+    groups = max(map(len, series.values()))
+    height = 100 + groups * (len(series) + 1) * BAR_HEIGHT
+    return chart({"data": data, "layout": layout}, label, height)
+
+
+def xy(points: Sequence[tuple[Any, ...]]) -> dict[str, list[Any]]:
+    return {"x": [point[0] for point in points], "y": [point[1] for point in points]}
+
+
+def axis(title: str) -> dict[str, Any]:
+    return FIXED | {"title": {"text": title}}

@@ -1,0 +1,39 @@
+"""Every measure for one trial or several, beside the all-alone baseline."""
+
+from collections.abc import Mapping
+
+from evaluation.measures import FAMILIES, MEASURES, Measure
+from evaluation.reports import plots
+from evaluation.reports.parts import Cell, Row, Section, figure, mark_best
+from evaluation.scoring import Scores
+
+CHARTED = ("bcubed_f1", "pairwise_f1", "ceaf_e_f1", "best_match_f05", "first_story_f1")
+BASELINE = "All alone"
+
+
+def scores_section(named: Mapping[str, Scores], baseline: Scores) -> Section:
+    columns = {**named, BASELINE: baseline}
+    rows = [
+        _row(measure, list(columns.values()), family.name if measure is family.measures[0] else "")
+        for family in FAMILIES
+        for measure in family.measures
+    ]
+    series = {
+        name: [(MEASURES[key].name, scores[key]) for key in CHARTED]
+        for name, scores in columns.items()
+    }
+    return Section(
+        "measures",
+        "Measures",
+        ["Measure", *columns],
+        rows,
+        "“All alone” makes every article an event of its own: the score for doing nothing.",
+        plots.bars(series, "The main measures, beside the all-alone baseline"),
+    )
+
+
+def _row(measure: Measure, columns: list[Scores], heading: str) -> Row:
+    cells = [figure(measure, scores.get(measure.key)) for scores in columns]
+    mark_best(cells[:-1], measure.better)
+    hint = measure.meaning + (" Lower is better." if measure.better < 0 else "")
+    return Row([Cell(measure.name, measure.name, hint=hint), *cells], heading)

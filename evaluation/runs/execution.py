@@ -1,0 +1,122 @@
+"""Carries out runs. Nothing here writes to a stream."""
+
+import logging
+from time import monotonic
+from typing import Any
+
+from django.db import connection, transaction
+
+from evaluation import snapshots
+from evaluation.gold.types import Gold
+from evaluation.models import Run, Trial
+from evaluation.packing import pack, unpack
+from evaluation.replay import Answer, Prediction, Replayer
+from evaluation.runs import status
+from evaluation.runs.monitor import Monitor, StoppedError
+from evaluation.runs.plans import options_of, phrase
+from evaluation.scoring import score
+from evaluation.stated import live_prediction
+from events.clustering.settings import Settings, SettingsError
+from events.intake.incoming import IntakeError
+
+# Uploads and re-clustering share the queue, so a sweep makes way for them this often.
+TURN_SECONDS = 10
+
+logger = logging.getLogger(__name__)
+
+
+class Executor:
+    """Keeps an unfinished sweep's analysed text from one turn to the next."""
+
+    def __init__(self) -> None:
+        self._kept: dict[int, Replayer] = {}
+
+    def take_turn(self) -> bool:
+        """Work on the oldest waiting run. False if there was none."""
+        if run := status.claim_next():
+            self.work_on(run)
+        else:
+            self._kept = {}
+        return run is not None
+
+    def work_on(self, run: Run) -> None:
+        """Score a claimed run's next settings, then end it or let go of it."""
+        this = Run.objects.filter(pk=run.pk)
+        kept, self._kept = self._kept.get(run.pk), {}
+        with Monitor(run) as monitor:
+            outcome = self._attempt(run, kept, monitor)
+        with transaction.atomic():
+            this.update(claimed=None, **monitor.spent())
+            if outcome:
+                status.end(this, *outcome)
+
+    def _attempt(self, run: Run, kept: Replayer | None, monitor: Monitor) -> tuple[str, str] | None:
+        """The status and error that end the run, if any do."""
+        try:
+            replayer = kept or Replayer(snapshots.load(run.gold_set))
+            if _score_some(run, replayer, monitor):
+                return Run.Status.DONE, ""
+            self._kept = {run.pk: replayer}
+        except StoppedError:
+            pass
+        except (IntakeError, SettingsError) as error:
+            return Run.Status.FAILED, str(error)
+        except Exception as error:
+            logger.exception("%s failed", run)
+            if not connection.in_atomic_block:
+                connection.close_if_unusable_or_obsolete()
+            return Run.Status.FAILED, f"{ascii(error)[:500]}. The worker's log has the details."
+        return None
+
+
+def _score_some(run: Run, replayer: Replayer, monitor: Monitor) -> bool:
+    """True once every trial is stored."""
+    replayer.tick = monitor.tick
+    deadline = monotonic() + TURN_SECONDS
+    for position in range(run.trials.count(), run.size):
+        if run.plan:
+            _store(run, position, _replayed(run, position, replayer, monitor))
+        else:
+            _store(run, position, _stated(run, replayer.gold))
+        if monotonic() > deadline:
+            return position + 1 == run.size
+    return True
+
+
+def _replayed(run: Run, position: int, replayer: Replayer, monitor: Monitor) -> Trial:
+    method = replayer.method(Settings(**run.plan[position]))
+    monitor.begin(position, replayer.ticks(method))
+    return _scored(
+        replayer.gold,
+        replayer.replay(method),
+        name=phrase(run.plan[position]),
+        settings=options_of(method.settings),
+        code_version=f"method revision {method.revision}; analysis {method.analyser().version}",
+        dimensions=replayer.dimensions,
+    )
+
+
+def _stated(run: Run, gold: Gold) -> Trial:
+    if run.kind == Run.Kind.PREDICTION:
+        trial = _scored(gold, [Answer(*answer) for answer in unpack(run.given)], name=run.name)
+    elif run.stream:
+        prediction = live_prediction(run.gold_set, gold, run.stream)
+        trial = _scored(gold, prediction, name=run.name, code_version=run.stream.vector_version)
+    else:
+        raise IntakeError("Its stream has been deleted.")
+    # Only a replay knows how the grouping was first decided.
+    trial.scores |= {key: None for key in trial.scores if key.startswith("first_decided")}
+    return trial
+
+
+def _scored(gold: Gold, prediction: Prediction, **fields: Any) -> Trial:
+    return Trial(scores=score(gold, prediction), answers=pack(prediction), **fields)
+
+
+def _store(run: Run, position: int, trial: Trial) -> None:
+    with transaction.atomic():
+        running = Run.objects.filter(pk=run.pk, status=Run.Status.RUNNING)
+        if not running.update(progress=(position + 1) / run.size):
+            raise StoppedError
+        trial.run, trial.position = run, position
+        trial.save()

@@ -1,0 +1,113 @@
+"""Saves gold sets, and reads them back."""
+
+from dataclasses import asdict
+from datetime import datetime
+from hashlib import sha256
+from itertools import repeat
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import Max
+
+from evaluation.gold.files import require_labels
+from evaluation.gold.types import Findings, Gold, Label
+from evaluation.models import GoldSet, Snapshot
+from evaluation.packing import encode, pack, unpack
+from evaluation.scoring import all_alone
+from events.collection import Entry
+from events.intake.incoming import Incoming, IntakeError
+from events.models import Article, Stream
+
+MAX_ARTICLES = 200_000
+FINDINGS_KEPT = 200  # of each kind
+
+
+def check_size(articles: int) -> None:
+    if articles > MAX_ARTICLES:
+        raise IntakeError(
+            f"That makes {articles:,} articles; a gold set holds at most {MAX_ARTICLES:,}."
+        )
+
+
+def describe(gold: Gold, findings: Findings, **fields: Any) -> GoldSet:
+    """An unsaved gold set with its figures, as the preview shows it."""
+    require_labels(gold, findings)
+    check_size(len(gold.entries))
+    return GoldSet(
+        language=gold.language,
+        timezone=gold.timezone,
+        articles=len(gold.entries),
+        labels=len(gold.labels),
+        events=len(set(gold.events())),
+        strict_ceiling=gold.strict_ceiling(),
+        baseline=all_alone(gold),
+        findings=_abridged(findings),
+        **fields,
+    )
+
+
+def next_version(name: str) -> int:
+    return (GoldSet.objects.filter(name=name).aggregate(last=Max("version"))["last"] or 0) + 1
+
+
+def save(gold_set: GoldSet, gold: Gold) -> GoldSet:
+    """Save it as the next version of its name."""
+    outline = {"entries": list(map(_outline, gold.entries)), "labels": gold.labels}
+    texts = [[form.text for form in entry.forms] for entry in gold.entries]
+    gold_set.data_hash = sha256(encode([gold.language, gold.timezone, outline, texts])).hexdigest()
+    snapshot = Snapshot(gold_set=gold_set, outline=pack(outline), texts=pack(texts))
+    while True:
+        gold_set.version = next_version(gold_set.name)
+        try:
+            with transaction.atomic():
+                gold_set.save()
+                snapshot.save(force_insert=True)
+            return gold_set
+        except IntegrityError:
+            if gold_set.pk or next_version(gold_set.name) == gold_set.version:
+                raise  # it was no race for the version number
+
+
+def load(gold_set: GoldSet, *, texts: bool = True) -> Gold:
+    rows = Snapshot.objects.filter(gold_set=gold_set)
+    outline = unpack(rows.values_list("outline", flat=True).get())
+    bodies = unpack(rows.values_list("texts", flat=True).get()) if texts else repeat(repeat(""))
+    entries = list(map(_entry, outline["entries"], bodies))
+    labels = [Label(*label) for label in outline["labels"]]
+    return Gold(entries, labels, gold_set.language, gold_set.timezone)
+
+
+def article_ids_needed(stream: Stream) -> set[int]:
+    """The labelled articles, without which the stream's live events could not be scored."""
+    return set().union(*stream.gold_sets.values_list("article_ids", flat=True))
+
+
+def _outline(entry: Entry) -> list[Any]:
+    forms = [
+        [form.title, form.given_id, form.url, form.publisher, _iso(form.published)]
+        for form in entry.forms
+    ]
+    headline = Article(title=entry.title, text=entry.forms[0].text).headline
+    return [_iso(entry.time), headline, entry.url, forms]
+
+
+def _entry(outline: list[Any], texts: list[str]) -> Entry:
+    time, headline, url, forms = outline
+    incomings = [
+        Incoming(title, text, given_id, address, publisher, date and datetime.fromisoformat(date))
+        for (title, given_id, address, publisher, date), text in zip(forms, texts, strict=False)
+    ]
+    return Entry(datetime.fromisoformat(time), incomings, headline, url)
+
+
+def _iso(moment: datetime | None) -> str | None:
+    return moment.isoformat() if moment else None
+
+
+def _abridged(findings: Findings) -> dict[str, Any]:
+    return {
+        kind: {"count": len(found), "rows": found[:FINDINGS_KEPT]}
+        if isinstance(found, list)
+        else {"count": found, "rows": []}
+        for kind, found in asdict(findings).items()
+    }

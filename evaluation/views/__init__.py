@@ -1,0 +1,1 @@
+"""The lab's pages. None is ever public."""

@@ -1,0 +1,34 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.decorators import permission_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from evaluation import downloads
+from evaluation.reports.parts import Report
+
+View = Callable[..., HttpResponse]
+
+
+def needs(*permissions: str) -> Callable[[View], View]:
+    return permission_required(permissions, raise_exception=True)
+
+
+def ids_in(request: HttpRequest, name: str) -> list[int]:
+    return [int(pk) for pk in request.GET.getlist(name) if pk.isdecimal() and len(pk) < 18]
+
+
+def show_report(
+    request: HttpRequest, template: str, report: Report, **context: Any
+) -> HttpResponse:
+    """The page, or with `?download=` the report as JSON or one of its tables as CSV."""
+    wanted = request.GET.get("download")
+    if not wanted:
+        return render(request, f"evaluation/{template}.html", {"report": report, **context})
+    if wanted == "json":
+        return downloads.report_json(report)
+    for section in report.sections:
+        if section.slug == wanted:
+            return downloads.section_csv(report, section)
+    raise Http404("This report has no such table.")

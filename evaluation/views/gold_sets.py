@@ -1,0 +1,74 @@
+from datetime import date
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST
+
+from evaluation import downloads, snapshots
+from evaluation.from_streams import save_day_as_gold
+from evaluation.models import GoldSet
+from evaluation.reports.gold_sets import findings_of, sizes_section
+from evaluation.reports.parts import Report
+from evaluation.views.common import needs, show_report
+from evaluation.views.listing import run_table
+from events.intake.cleaning import storable
+from events.intake.incoming import IntakeError
+from events.models import Stream
+
+
+@needs("evaluation.view_goldset")
+def gold_set(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = get_object_or_404(GoldSet, pk=pk)
+    about = {"gold_set": str(shown), "data_hash": shown.data_hash, "findings": shown.findings}
+    report = Report(_file_name(shown), about, [sizes_section(snapshots.load(shown, texts=False))])
+    return show_report(
+        request,
+        "gold_set",
+        report,
+        gold_set=shown,
+        findings=findings_of(shown),
+        files=downloads.GOLD_FILES,
+        versions=GoldSet.objects.filter(name=shown.name).only("version").order_by("version"),
+        **run_table(request, shown.runs.all()),
+    )
+
+
+@needs("evaluation.view_goldset")
+def gold_file(request: HttpRequest, pk: int, part: str, suffix: str) -> HttpResponse:
+    shown = get_object_or_404(GoldSet, pk=pk)
+    if suffix not in downloads.GOLD_FILES.get(part, ()):
+        raise Http404("A gold set does not come in that form.")
+    records = downloads.gold_records(snapshots.load(shown, texts=part == "articles"), part)
+    return downloads.table_file(f"{_file_name(shown)}-{part}", suffix, records)
+
+
+@require_POST
+@needs("evaluation.add_goldset")
+def save_day(request: HttpRequest, stream: str, day: str) -> HttpResponse:
+    source = get_object_or_404(Stream, name=stream)
+    name = storable(request.POST.get("name", ""))[: GoldSet.NAME_LENGTH]
+    try:
+        saved = save_day_as_gold(source, _day(day), request.user, name)
+    except IntakeError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, f"Saved {saved.labels:,} articles as the gold set {saved}.")
+        if request.user.has_perm("evaluation.view_goldset"):
+            return redirect(saved)
+    return redirect(f"{source.get_absolute_url()}{day}/")
+
+
+def _day(text: str) -> date:
+    try:
+        day = date.fromisoformat(text)
+    except ValueError:
+        raise Http404("There is no such day.") from None
+    if not date.min.year < day.year < date.max.year:
+        raise Http404("That day is out of range.")
+    return day
+
+
+def _file_name(gold_set: GoldSet) -> str:
+    return f"{slugify(gold_set.name, allow_unicode=True) or 'gold'}-v{gold_set.version}"

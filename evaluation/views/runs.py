@@ -1,0 +1,104 @@
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from evaluation.models import Run, Trial
+from evaluation.reports.runs import run_report
+from evaluation.reports.sweeps import best_by, best_options, criterion
+from evaluation.reports.trials import MOST_COMPARED, comparison_report, trial_report
+from evaluation.runs import status
+from evaluation.runs.plans import phrase, runs_live
+from evaluation.runs.starting import repeat_run
+from evaluation.views.common import ids_in, needs, show_report
+
+LONG_WAIT = timedelta(seconds=20)
+
+
+@needs("evaluation.view_run")
+def run(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = _current(pk)
+    trials = [] if shown.active else list(shown.trials.defer("answers"))
+    context = _progress(shown)
+    if trials:
+        context |= _favourite(shown, trials) if shown.is_sweep else _about_trial(trials[0])
+    return show_report(request, "run", run_report(shown, trials), **context)
+
+
+@needs("evaluation.view_run")
+def progress(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = _current(pk)
+    if not shown.active:
+        return HttpResponseClientRefresh()
+    return render(request, "evaluation/parts/progress.html", _progress(shown))
+
+
+@needs("evaluation.view_run")
+def trial(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = get_object_or_404(Trial, pk=pk)
+    if not shown.run.is_sweep:
+        return redirect(shown.run)
+    return show_report(request, "trial", trial_report(shown), run=shown.run, **_about_trial(shown))
+
+
+@needs("evaluation.view_run")
+def compare(request: HttpRequest) -> HttpResponse:
+    ids = ids_in(request, "trial")[: MOST_COMPARED + 1]
+    found = Trial.objects.select_related("run").filter(pk__in=ids)
+    trials = sorted(found, key=lambda each: each.pk)
+    if not 2 <= len(trials) <= MOST_COMPARED:
+        messages.error(request, f"Tick from 2 to {MOST_COMPARED} finished runs to compare.")
+    elif len({each.run.data_hash for each in trials}) > 1:
+        messages.error(request, "Only runs on the same articles and labels can be compared.")
+    else:
+        report = comparison_report(trials)
+        return show_report(request, "compare", report, gold_set=trials[0].run.gold_set)
+    return redirect("evaluation:front")
+
+
+@require_POST
+@needs("evaluation.view_run")
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = get_object_or_404(Run, pk=pk)
+    if shown.user_id != request.user.pk and not request.user.has_perm("evaluation.change_run"):
+        raise PermissionDenied
+    status.end(Run.objects.filter(pk=pk), Run.Status.CANCELLED)
+    return redirect(shown)
+
+
+@require_POST
+@needs("evaluation.view_run", "evaluation.add_run")
+def repeat(request: HttpRequest, pk: int) -> HttpResponse:
+    return redirect(repeat_run(get_object_or_404(Run, pk=pk), request.user))
+
+
+def _current(pk: int) -> Run:
+    status.fail_silent_runs()
+    return get_object_or_404(Run.objects.select_related("gold_set").defer("given"), pk=pk)
+
+
+def _progress(run: Run) -> dict[str, Any]:
+    ahead = Run.objects.filter(status__in=Run.ACTIVE, pk__lt=run.pk).count()
+    return {"run": run, "ahead": ahead, "overdue": timezone.now() - run.created > LONG_WAIT}
+
+
+def _about_trial(trial: Trial) -> dict[str, Any]:
+    return {"trial": trial, "settings": phrase(trial.settings)}
+
+
+def _favourite(run: Run, trials: list[Trial]) -> dict[str, Any]:
+    measure, options = criterion(run), best_options(run, trials)
+    best = best_by(measure.key, trials)
+    return {
+        "best": best,
+        "best_name": phrase({name: options[name] for name in run.plan[best.position]}),
+        "best_score": f"{measure.name} {measure.show(best.scores[measure.key])}",
+        "runs_live": runs_live(options),
+        "reached": len(trials),
+    }
