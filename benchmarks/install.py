@@ -106,10 +106,10 @@ class Install:
         """Run code with the models imported, and return what it prints."""
         return self.manage("shell", "--verbosity=0", "-c", code).stdout.strip()
 
-    def spawn(self, name: str, *command: object) -> subprocess.Popen[bytes]:
+    def spawn(self, name: str, *command: object, cwd: Path = ROOT) -> subprocess.Popen[bytes]:
         with (self.folder / f"{name}.log").open("ab") as log:
             process = subprocess.Popen(
-                list(map(str, command)), cwd=ROOT, env=self.env, stdout=log, stderr=log
+                list(map(str, command)), cwd=cwd, env=self.env, stdout=log, stderr=log
             )
         self._processes.append(process)
         return process

@@ -18,3 +18,8 @@ def stored_secret(path: Path) -> str:
             with contextlib.suppress(FileExistsError):
                 os.link(draft, path)
     return path.read_text().strip()
+
+
+if __name__ == "__main__":
+    # PostgreSQL's container needs its password before anything else can start.
+    stored_secret(Path(os.environ["DATABASE_PASSWORD_FILE"]))

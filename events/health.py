@@ -1,22 +1,23 @@
 """Tells a stalled worker from a quiet day."""
 
 from dataclasses import asdict, dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import DatabaseError
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Exists, Min, OuterRef, Q
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.utils import timezone
 
 from events.access import Handler
-from events.models import Heartbeat, Pending
+from events.models import Decision, Heartbeat, Pending, Stream
+from events.store import pending
 
 STALLED_AFTER = timedelta(seconds=90)
 
 
 @dataclass(frozen=True)
 class Health:
-    status: str  # "ok", or "stalled" when no clustering worker has reported lately
+    status: str  # "ok", or "stalled" with no sign of a worker or with a backlog that stands
     worker_seen_seconds_ago: int | None
     pending: int
     oldest_pending_seconds: int | None
@@ -33,12 +34,21 @@ def current_health() -> Health:
         oldest=Min("since", filter=waiting),
     )
     return Health(
-        status="ok" if seen and now - seen < STALLED_AFTER else "stalled",
+        status="ok" if seen and now - seen < STALLED_AFTER and not _is_stuck(now) else "stalled",
         worker_seen_seconds_ago=int((now - seen).total_seconds()) if seen else None,
         pending=backlog["pending"],
         oldest_pending_seconds=backlog["oldest"] and int((now - backlog["oldest"]).total_seconds()),
         set_aside=backlog["aside"],
     )
+
+
+def _is_stuck(now: datetime) -> bool:
+    """A long backlog that moves is a busy worker. One that does not is a stalled stream."""
+    overdue = pending.waiting(OuterRef("pk")).filter(since__lt=now - STALLED_AFTER)
+    moving = Decision.objects.filter(
+        stream=OuterRef("pk"), number=OuterRef("last_decision"), created__gt=now - STALLED_AFTER
+    )
+    return Stream.objects.filter(Exists(overdue), ~Exists(moving)).exists()
 
 
 def health_middleware(get_response: Handler) -> Handler:

@@ -1,9 +1,12 @@
 """Model-written articles for tests, and the real path from them to stored events."""
 
+import random
 from datetime import UTC, datetime, timedelta
 
 from events.intake.incoming import Incoming
+from events.models import Membership
 from events.store.articles import store_articles
+from events.store.invariants import violations
 from events.store.step import Clusterer
 
 START = datetime(2026, 3, 2, 8, tzinfo=UTC)
@@ -31,3 +34,37 @@ def partition(event_of):
     for member, event in event_of.items():
         events.setdefault(event, set()).add(member)
     return set(map(frozenset, events.values()))
+
+
+def invented_news(seed, count=120, days=30):
+    """Random articles on recurring stories, some late, some by an unknown publisher."""
+    rng = random.Random(seed)
+    words = ["".join(rng.choices("bdfgklmnprtv", k=3)) + f"o{n}" for n in range(600)]
+    stories = [(rng.uniform(0, days), rng.sample(words, 12)) for _ in range(count // 5)]
+    articles = []
+    for number in range(count):
+        (day, story), (_, other) = rng.choices(stories, k=2)
+        title = [*rng.sample(story, rng.randint(3, 8)), *rng.sample(other, rng.randint(0, 4))]
+        publisher = rng.choice(["", *(f"{letter}.example" for letter in "abcde")])
+        minutes = (day + rng.expovariate(1)) * 24 * 60
+        text = " ".join(rng.sample(words, 3))
+        articles.append(article(" ".join(title), publisher, minutes, text, given_id=f"n{number}"))
+    return sorted(articles, key=lambda a: a.published + timedelta(days=rng.expovariate(0.3)))
+
+
+def event_of(article_id):
+    return Membership.objects.get(pk=article_id).event
+
+
+def stored_partition(stream):
+    return partition(dict(stream.memberships.values_list("article__title", "event")))
+
+
+def assert_sound(stream):
+    stream.refresh_from_db()
+    assert list(violations(stream)) == []
+
+
+FIRE = "Fire guts the Harrowgate grain silo as crews battle flames overnight"
+VOTE = "Parliament passes the fisheries quota bill after a narrow vote"
+MATCH = "Rovers beat United on penalties to lift the Coastal Cup"

@@ -52,7 +52,7 @@ class Job:
 
 
 def job(queue: str, *, every: float | None = None) -> Callable[[Callable[..., None]], Job]:
-    """Declare a job in an app's `tasks` module; with `every`, it also runs that many seconds apart."""
+    """Declare a job in an app's `tasks` module. `every` schedules it, in seconds."""
 
     def declare(function: Callable[..., None]) -> Job:
         name = f"{function.__module__}.{function.__name__}"

@@ -45,6 +45,9 @@ class OnlineMethod(Method):
     @abstractmethod
     def reach_days(self) -> int: ...
 
+    def days_around(self, day: int) -> range:
+        return range(day - self.reach_days, day + self.reach_days + 1)
+
     @abstractmethod
     def decide(self, document: Document) -> Verdict:
         """Place the article, and remember it."""

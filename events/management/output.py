@@ -1,6 +1,6 @@
-import os
 import sys
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from django.core.management import CommandError
@@ -16,6 +16,5 @@ def check_output(output: Path, inputs: Iterable[Path] = ()) -> None:
 
 def write_lines(output: Path, lines: Iterable[str]) -> None:
     """Write UTF-8 to the file, or to standard output for `-`."""
-    target = os.dup(sys.stdout.fileno()) if str(output) == "-" else output
-    with open(target, "w", encoding="utf-8", newline="") as file:
-        file.writelines(lines)
+    with nullcontext(sys.stdout.buffer) if str(output) == "-" else output.open("wb") as file:
+        file.writelines(line.encode() for line in lines)

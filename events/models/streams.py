@@ -2,11 +2,17 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
 from django.db import models
 
 from events.clustering.settings import Settings
 
 DEFAULT_STREAM = "news"
+
+
+validate_language = RegexValidator(
+    r"^[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?\Z", "Give a code such as en or hr, not a name."
+)
 
 
 def validate_timezone(name: str) -> None:
@@ -23,7 +29,10 @@ class Stream(models.Model):
 
     name = models.SlugField(unique=True, help_text="Part of its address.")
     language = models.CharField(
-        max_length=10, blank=True, help_text="A code such as hr. Blank takes the first articles'."
+        max_length=10,
+        blank=True,
+        validators=[validate_language],
+        help_text="A code such as hr. Blank takes the first articles'.",
     )
     timezone = models.CharField(
         max_length=64,

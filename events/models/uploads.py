@@ -1,14 +1,13 @@
 import uuid
-from pathlib import PurePath
 
 from django.conf import settings
 from django.db import models
 
-from events.models.streams import Stream
+from events.models.streams import DEFAULT_STREAM, Stream
 
 
 def upload_path(upload: "Upload", name: str) -> str:
-    return f"articles/{uuid.uuid4().hex}/{PurePath(name).name[-100:]}"
+    return f"articles/{uuid.uuid4().hex}"
 
 
 class Upload(models.Model):
@@ -26,11 +25,14 @@ class Upload(models.Model):
     updated = models.DateTimeField(auto_now=True)
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=upload_path, max_length=300, blank=True)
+    # The stream is made only once the file has been read.
+    stream_name = models.SlugField(default=DEFAULT_STREAM, db_index=False)
     stream = models.ForeignKey(Stream, models.CASCADE, null=True, related_name="uploads")
     options = models.JSONField(default=dict)  # fields of ReadOptions
     status = models.CharField(max_length=10, choices=Status, default=Status.PREVIEW)
     attempts = models.PositiveSmallIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
+    stored = models.PositiveIntegerField(default=0)
     counts = models.JSONField(default=dict)  # rows by outcome
     refusals = models.JSONField(default=list)  # [origin, cause]
     last_article_id = models.BigIntegerField(default=0)

@@ -24,7 +24,7 @@ from events.store import search_index
 from events.store.bulk import chunks, insert_rows, reserve_ids
 from events.store.locks import taking_in
 from events.store.publishers import publisher_ids
-from events.tasks import cluster_pending
+from events.store.tasks import cluster_pending
 
 ARTICLES_PER_COMMIT = 1000
 _KEY_FIELDS = " ".join(Keys._fields)

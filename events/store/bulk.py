@@ -62,9 +62,12 @@ def update_rows(model: type[models.Model], name: str, rows: Sequence[tuple[Any, 
     """Set one field from pairs of a value and a primary key."""
     field = next(field for field in model._meta.fields if field.name == name)
     values = _adapt(field, [value for value, _ in rows])
-    sql = f'UPDATE {model._meta.db_table} SET "{field.column}" = %s WHERE {model._meta.pk.column} = %s'
+    table, key = model._meta.db_table, model._meta.pk.column
     with connection.cursor() as cursor:
-        cursor.executemany(sql, [(value, pk) for value, (_, pk) in zip(values, rows, strict=True)])
+        cursor.executemany(
+            f'UPDATE {table} SET "{field.column}" = %s WHERE {key} = %s',
+            [(value, pk) for value, (_, pk) in zip(values, rows, strict=True)],
+        )
 
 
 def delete_rows(rows: models.QuerySet[Any]) -> int:

@@ -6,13 +6,13 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
+from events.clustering.base import OnlineMethod
 from events.clustering.types import DAY, seconds
 from events.models import Pending, Stream
 from events.store.bulk import delete_rows
 from events.store.locks import deciding
 from events.store.recording import Arrival
 
-BATCH_SIZE = 500
 # Long texts take longer, and the lock keeps corrections waiting.
 BATCH_CHARACTERS = 1_000_000
 MAX_ATTEMPTS = 3
@@ -35,7 +35,7 @@ def is_claimed(stream: Stream) -> bool:
     return stream.claimed is not None and abs(timezone.now() - stream.claimed) < CLAIM_GRACE
 
 
-def next_batch(stream: Stream, reach_days: int) -> list[Arrival]:
+def next_batch(stream: Stream, method: OnlineMethod, size: int) -> list[Arrival]:
     """The head of the queue: one article if it was in a batch that did not finish."""
     queue = waiting(stream).order_by("pk")
     suspects = queue.filter(pk__lte=stream.suspect_until)
@@ -43,7 +43,7 @@ def next_batch(stream: Stream, reach_days: int) -> list[Arrival]:
         if suspect.attempts < MAX_ATTEMPTS:
             return _arrivals(queue.filter(pk=suspect.pk))
         suspects.filter(pk=suspect.pk).update(set_aside=True, error=suspect.error or KILLED)
-    return _bounded(_arrivals(queue[:BATCH_SIZE]), reach_days)
+    return _bounded(_arrivals(queue[:size]), method)
 
 
 def claim(stream: Stream, batch: list[Arrival]) -> None:
@@ -86,14 +86,13 @@ def _arrivals(queue: QuerySet[Pending]) -> list[Arrival]:
     ]
 
 
-def _bounded(arrivals: list[Arrival], reach_days: int) -> list[Arrival]:
+def _bounded(arrivals: list[Arrival], method: OnlineMethod) -> list[Arrival]:
     """Cut a batch before it is too long, or so scattered in time that it loads the archive."""
     days: set[int] = set()
     characters = 0
     for position, arrival in enumerate(arrivals):
-        day = seconds(arrival.time) // DAY
-        days.update(range(day - reach_days, day + reach_days + 1))
+        days.update(method.days_around(seconds(arrival.time) // DAY))
         characters += len(arrival.text)
-        if position and (characters > BATCH_CHARACTERS or len(days) > 4 * reach_days + 2):
+        if position and (characters > BATCH_CHARACTERS or len(days) > 4 * method.reach_days + 2):
             return arrivals[:position]
     return arrivals

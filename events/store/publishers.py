@@ -22,7 +22,7 @@ def publisher_ids(stream: Stream, names: Iterable[str]) -> dict[str, int]:
 
 
 def merge_publishers(kept: Publisher, others: Iterable[Publisher]) -> None:
-    """Make `others` aliases of `kept`. Where an event had a report from each, the earliest stays."""
+    """Make `others` aliases of `kept`. Of two reports in one event, the earlier stays."""
     merged = [other.pk for other in others if other != kept and other.stream_id == kept.stream_id]
     with taking_in(kept.stream_id), deciding(kept.stream_id) as stream:
         memberships = Membership.objects.filter(stream=stream, publisher__in=merged)

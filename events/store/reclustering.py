@@ -1,4 +1,4 @@
-"""Regroups a stream under new settings, or renews its vectors after an upgrade."""
+"""Regroups a stream under new settings, keeping its events' addresses and its corrections."""
 
 import logging
 import tempfile
@@ -8,70 +8,40 @@ from typing import Any
 from django.db.models import Q
 
 from events.clustering.settings import Settings
-from events.clustering.types import Document, seconds
-from events.models import Decision, Event, Membership, Seed, Stream, Term
+from events.models import Decision, Event, Seed, Stream, Term
 from events.store import log, search_index
 from events.store.bulk import delete_rows, insert_rows, reserve_ids, update_rows
 from events.store.locks import deciding, taking_in
 from events.store.methods import online_method, vector_version
 from events.store.pending import DATABASE_TROUBLE
 from events.store.recording import EventRow, insert_memberships
-from events.store.replay import Replay, decided_articles
+from events.store.replay import OvertakenError, Replay
 from events.store.reports import Seat, elect_reports
-from events.store.terms import Vocabulary
 
 logger = logging.getLogger(__name__)
 
 
 def request_reclustering(stream: Stream, options: dict[str, Any], language: str = "") -> None:
-    """Ask for these fields of Settings, or raise SettingsError. The work starts in the background."""
+    """Ask the background for these fields of Settings, or raise SettingsError."""
     online_method(Settings(**options))
     asked = {**options, "language": language or stream.language}
     Stream.objects.filter(pk=stream.pk).update(next_options=asked, reclustering_error="")
 
 
-def recluster_if_needed(stream_id: int, *, only_renewal: bool = False) -> None:
-    stream = Stream.objects.get(pk=stream_id)
-    if stream.vector_version and stream.vector_version != vector_version(
-        online_method(stream.settings)
-    ):
-        _renew_vectors(stream_id)
-    if stream.next_options is None or only_renewal:
+def recluster_if_asked(stream: Stream) -> None:
+    if stream.next_options is None:
         return
     try:
         _recluster(stream)
+    except OvertakenError:
+        logger.info("The stream %s changed meanwhile; the next sweep starts over.", stream)
     except DATABASE_TROUBLE:
         raise
     except Exception as error:
         logger.exception("Re-clustering the stream %s failed", stream)
-        Stream.objects.filter(pk=stream_id).update(
+        Stream.objects.filter(pk=stream.pk).update(
             next_options=None, reclustering_error=ascii(error)
         )
-
-
-def _renew_vectors(stream_id: int) -> None:
-    """Every event stays as it is. New articles wait meanwhile, and none meets an old vector."""
-    with deciding(stream_id) as stream:
-        method = online_method(stream.settings)
-        if stream.vector_version == vector_version(method):
-            return
-        logger.warning("The text analysis has changed; renewing the vectors of %s.", stream)
-        analyser = method.analyser()
-        vocabulary = Vocabulary(stream_id, analyser)
-        for page in decided_articles(stream):
-            bags = [analyser.analyse(arrival.title, arrival.text) for _, arrival in page]
-            vectors = [
-                (method.admit(Document(number, seconds(a.time), a.publisher, bag)).vector, a.id)
-                for (number, a), bag in zip(page, bags, strict=True)
-            ]
-            update_rows(Membership, "vector", vectors)
-            vocabulary.extend(
-                (a.title, a.text, bag) for (_, a), bag in zip(page, bags, strict=True)
-            )
-        search_index.rebuild(stream)
-        stream.vector_version = vector_version(method)
-        stream.save(update_fields=["vector_version"])
-        log.append_reset(stream, "vectors renewed")
 
 
 def _recluster(before: Stream) -> None:
@@ -84,7 +54,7 @@ def _recluster(before: Stream) -> None:
         replay.advance()
         with taking_in(before.pk), deciding(before.pk) as stream:
             if _overtaken(before, stream):
-                return  # the next sweep starts over
+                raise OvertakenError
             replay.advance()
             _swap(stream, replay)
             if language and language != stream.language:

@@ -7,7 +7,7 @@ from typing import IO
 
 from events.clustering.base import OnlineMethod
 from events.clustering.grouping import Grouping
-from events.clustering.types import Document, HeldEvent, Member, Verdict, seconds
+from events.clustering.types import DAY, Document, HeldEvent, Member, Verdict, seconds
 from events.models import Membership, Stream
 from events.store.recording import Arrival
 
@@ -21,6 +21,38 @@ def decided_articles(stream: Stream, after: int = 0) -> Iterator[list[tuple[int,
     while page := list(memberships.filter(number__gt=after)[:PAGE_SIZE]):
         yield [(number, Arrival(*article)) for number, *article in page]
         after = page[-1][0]
+
+
+class OvertakenError(Exception):
+    """The stream changed in a way that the replay cannot follow, so it must start over."""
+
+
+class Forgetting:
+    """Drops each day from a replaying method once no stored article needs it any more."""
+
+    def __init__(self, stream: Stream, method: OnlineMethod) -> None:
+        self._method = method
+        self._forgotten: set[int] = set()
+        articles = stream.memberships.order_by("number").values_list("time", "number")
+        last_on_day = {seconds(time) // DAY: number for time, number in articles.iterator()}
+        # Articles that arrive during the replay need the latest days, and may be somewhat late.
+        recent = max(last_on_day, default=0) - 2 * method.reach_days
+        old_days = (day for day in last_on_day if day < recent)
+        self._expiries = sorted(
+            (
+                (max(last_on_day.get(near, 0) for near in method.days_around(day)), day)
+                for day in old_days
+            ),
+            reverse=True,
+        )
+
+    def before(self, document: Document) -> None:
+        while self._expiries and self._expiries[-1][0] < document.number:
+            _, day = self._expiries.pop()
+            self._method.forget(day)
+            self._forgotten.add(day)
+        if not self._forgotten.isdisjoint(self._method.days_around(document.time // DAY)):
+            raise OvertakenError
 
 
 class Replay:
@@ -39,6 +71,7 @@ class Replay:
         rows = corrected.values_list("pk", "event", "event__time")
         self._pinned = {article: (event, seconds(time)) for article, event, time in rows}
         self._members: defaultdict[int, list[Member]] = defaultdict(list)
+        self._forgetting = Forgetting(stream, method)
 
     def advance(self) -> None:
         """Take the articles decided since the last call."""
@@ -65,6 +98,7 @@ class Replay:
             for key, spelling in self.analyser.spellings(arrival.title, arrival.text).items():
                 self.spellings.setdefault(key, spelling)
         document = Document(number, seconds(arrival.time), arrival.publisher, bag)
+        self._forgetting.before(document)
         if arrival.id in self._pinned:
             verdict = self._keep(document, *self._pinned[arrival.id])
         else:

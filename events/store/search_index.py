@@ -32,15 +32,36 @@ def rebuild(stream: Stream) -> None:
 
 def matching(query: str, language: str) -> RawSQL | None:
     """A subquery for the ids of the articles, in any stream, that hold every word of the query."""
-    words = [sorted(alternatives) for alternatives in query_terms(query, language)]
-    if not words:
-        return None
+    return _subquery(_all_of(query, language))
+
+
+def matching_two_of(words: Sequence[str], language: str) -> RawSQL | None:
+    """A subquery for the ids of the articles, in any stream, that hold two or more of the words."""
+    both, either, _ = _syntax()
+    each = list(filter(None, (_all_of(word, language) for word in words)))
+    pairs = (
+        f"({word}{both}({either.join(each[turn:])}))" for turn, word in enumerate(each[:-1], 1)
+    )
+    return _subquery(either.join(pairs))
+
+
+def _all_of(query: str, language: str) -> str:
+    both, either, quote = _syntax()
     # Terms are alphanumeric, so quoting them is enough to keep them from being operators.
+    groups = (
+        either.join(f"{quote}{term}{quote}" for term in sorted(alternatives))
+        for alternatives in query_terms(query, language)
+    )
+    return both.join(f"({group})" for group in groups)
+
+
+def _syntax() -> tuple[str, str, str]:
+    return (" & ", " | ", "'") if connection.vendor == "postgresql" else (" AND ", " OR ", '"')
+
+
+def _subquery(expression: str) -> RawSQL | None:
     if connection.vendor == "postgresql":
         sql = "SELECT article_id FROM events_searchentry WHERE lexemes @@ %s::tsquery"
-        both, either, quote = " & ", " | ", "'"
     else:
         sql = "SELECT rowid FROM events_search WHERE events_search MATCH %s"
-        both, either, quote = " AND ", " OR ", '"'
-    groups = (either.join(f"{quote}{term}{quote}" for term in word) for word in words)
-    return RawSQL(sql, [both.join(f"({group})" for group in groups)])
+    return RawSQL(sql, [expression]) if expression else None

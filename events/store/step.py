@@ -17,6 +17,7 @@ from events.store.methods import online_method, vector_version
 from events.store.recording import Arrival, record
 from events.store.window import Window
 
+BATCH_SIZE = 500
 HEARTBEAT_SECONDS = 5
 
 logger = logging.getLogger(__name__)
@@ -29,12 +30,12 @@ class Clusterer:
         self._windows: dict[int, Window] = {}
         self._last_heartbeat = -float("inf")
 
-    def step(self, stream_id: int) -> int:
+    def step(self, stream_id: int, size: int = BATCH_SIZE) -> int:
         """Take one batch, unless another worker has the stream. Returns the articles tried."""
         with deciding_if_free(stream_id) as stream:
             if stream is None or pending.is_claimed(stream) or not (window := self._window(stream)):
                 return 0
-            if batch := pending.next_batch(stream, window.method.reach_days):
+            if batch := pending.next_batch(stream, window.method, size):
                 # Before the claim, so that no article is blamed if loading kills the worker.
                 window.prepare(seconds(arrival.time) for arrival in batch)
                 pending.claim(stream, batch)
@@ -56,9 +57,18 @@ class Clusterer:
         deadline = time.monotonic() + seconds_allowed
         while time.monotonic() < deadline:
             self._beat()
-            if not sum([self.step(stream_id) for stream_id in pending.waiting_streams()]):
+            if not sum(map(self._guarded_step, pending.waiting_streams())):
                 return False
         return True
+
+    def _guarded_step(self, stream_id: int) -> int:
+        try:
+            return self.step(stream_id)
+        except pending.DATABASE_TROUBLE:
+            raise
+        except Exception:
+            logger.exception("The stream %d cannot be clustered; the others go on", stream_id)
+            return 0
 
     def _beat(self) -> None:
         if time.monotonic() - self._last_heartbeat >= HEARTBEAT_SECONDS:
@@ -77,7 +87,7 @@ class Clusterer:
         version = vector_version(method)
         if version != stream.vector_version:
             if stream.memberships.exists():
-                return None  # the stream waits for events.store.reclustering to renew its vectors
+                return None  # the stream waits for events.store.renewal
             stream.vector_version = version
             stream.save(update_fields=["vector_version"])
         return Window(stream, method)

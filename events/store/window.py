@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import groupby
 
 from django.db.models import Q, QuerySet
@@ -17,6 +17,7 @@ from events.store.terms import Vocabulary
 IDLE_ARTICLES = 5000
 # Further behind than this, loading afresh is quicker than following the log.
 LONGEST_CATCH_UP = 20_000
+_FIRST_DAY = (date.min - EPOCH.date()).days
 
 
 class Window:
@@ -43,16 +44,12 @@ class Window:
             self.position = stream.last_decision
         return True
 
-    def days_around(self, time: int) -> range:
-        day, reach = time // DAY, self.method.reach_days
-        return range(day - reach, day + reach + 1)
-
     def prepare(self, times: Iterable[int]) -> None:
         """Load the days that articles of these times need, and let go of idle ones."""
         days = {time // DAY for time in times}
         self._latest_day = max(days if self._latest_day is None else {*days, self._latest_day})
-        needed = {near for day in days for near in self.days_around(day * DAY)}
-        self._forget_idle({*needed, *self.days_around(self._latest_day * DAY)})
+        needed = {near for day in days for near in self.method.days_around(day)}
+        self._forget_idle({*needed, *self.method.days_around(self._latest_day)})
         for first, last in _runs(needed - self._last_needed.keys()):
             self._load(first, last)
         self._last_needed.update(dict.fromkeys(needed, self.position))
@@ -122,7 +119,7 @@ def _members(memberships: QuerySet[Membership]) -> Iterator[tuple[int, Member]]:
 
 
 def _start_of(day: int) -> datetime:
-    return EPOCH + timedelta(days=day)
+    return EPOCH + timedelta(days=max(day, _FIRST_DAY))
 
 
 def _runs(days: set[int]) -> Iterator[tuple[int, int]]:

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from events.uploads import views
+
+urlpatterns = [
+    path("upload/", views.choose_file, name="upload"),
+    path("upload/<int:pk>/", views.show_upload, name="upload-detail"),
+]

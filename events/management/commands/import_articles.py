@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from rich.progress import Progress
 
@@ -19,10 +18,10 @@ from events.memory import rare_collections
 from events.models import Stream
 from events.store import pending
 from events.store.articles import store_articles
-from events.store.reclustering import recluster_if_needed
+from events.store.renewal import renew_if_stale
 from events.store.step import Clusterer
-from events.tasks import cluster_pending
-from events.text.language import canonical
+from events.store.streams import planned_stream, saved_stream
+from events.store.tasks import cluster_pending
 
 # With no progress and no sign of a worker for this long, nobody is coming.
 PATIENCE_SECONDS = 20
@@ -38,13 +37,11 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
         require_database()
-        stream = _stream_for(options["stream"], options["language"], options["timezone"])
         with shared.plain_errors(), progress_bars() as progress, rare_collections():
+            stream = planned_stream(options["stream"], options["language"], options["timezone"])
             reading = shared.read_options(options, stream.timezone, stream.language)
             articles, refusals = shared.read_files(files, reading, progress)
-            if not stream.pk:
-                defaults = {"language": stream.language, "timezone": stream.timezone}
-                stream, _ = Stream.objects.get_or_create(name=stream.name, defaults=defaults)
+            stream = saved_stream(stream)
             storing = progress.add_task("Storing", total=len(articles))
             stored = store_articles(stream, articles, partial(progress.advance, storing))
             del articles
@@ -64,27 +61,6 @@ class Command(BaseCommand):
             raise CommandError(problem)
 
 
-def _stream_for(name: str, language: str | None, timezone: str | None) -> Stream:
-    """The named stream; a new one is not saved until the files have been read."""
-    if stream := Stream.objects.filter(name=name).first():
-        if language and stream.language and canonical(language) != canonical(stream.language):
-            raise CommandError(
-                f"The stream {name!r} is in {stream.language!r}. "
-                "Name another with --stream, or change its language in the admin."
-            )
-        if language and not stream.language:
-            stream.language = language
-            stream.save(update_fields=["language"])
-        return stream
-    stream = Stream(name=name, language=language or "", timezone=timezone or settings.TIME_ZONE)
-    try:
-        stream.clean_fields(exclude=["options", "next_options", "claimed"])
-    except ValidationError as error:
-        causes = (f"{field}: {' '.join(texts)}" for field, texts in error.message_dict.items())
-        raise CommandError(f"Cannot make the stream. Its {' '.join(causes)}") from error
-    return stream
-
-
 def _await_events(stream: Stream, last_id: int, progress: Progress) -> bool:
     """Cluster here, or wait for the workers. False if none answers."""
     ours = pending.waiting(stream).filter(pk__lte=last_id)
@@ -97,7 +73,7 @@ def _await_events(stream: Stream, last_id: int, progress: Progress) -> bool:
         if settings.CELERY_BROKER_URL:
             time.sleep(0.2)
         elif not clusterer.step(stream.pk):
-            recluster_if_needed(stream.pk, only_renewal=True)
+            renew_if_stale(Stream.objects.get(pk=stream.pk))
             time.sleep(0.05)
         before, left = left, ours.count()
         progress.update(task, completed=total - left)

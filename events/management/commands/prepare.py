@@ -1,10 +1,11 @@
-import secrets
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand, call_command
+from django.db import transaction
+from django.db.models import Q
 
 
 class Command(BaseCommand):
@@ -20,9 +21,8 @@ class Command(BaseCommand):
         if demo and not loaded.exists():
             call_command("load_demo", stdout=self.stdout)
             loaded.touch()
-        if not User.objects.filter(is_superuser=True).exists():
-            password = secrets.token_urlsafe(12)
-            User.objects.create_superuser("admin", password=password)
-            self.stdout.write("Sign in with this account. The password is shown only once.")
-            self.stdout.write(f"  Username: admin\n  Password: {password}")
+        if not User.objects.filter(Q(is_superuser=True) | Q(username="admin")).exists():
+            with transaction.atomic():
+                User.objects.create_superuser("admin")
+                call_command("reset_password", stdout=self.stdout)
             self.stdout.flush()

@@ -1,0 +1,91 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from events.admin.stream_form import OPTIONS, StreamForm
+from events.models import Stream
+from events.store.deletion import delete_stream
+from events.store.reclustering import request_reclustering
+from events.store.tasks import recluster_streams
+
+PLAIN_FIELDS = ["name", "timezone", "fictional"]
+
+
+@admin.register(Stream)
+class StreamAdmin(admin.ModelAdmin[Stream]):
+    form = StreamForm
+    list_display = ["name", "language", "timezone", "method", "state"]
+    readonly_fields = ["state"]
+    search_fields = ["name"]
+    fieldsets = [
+        (None, {"fields": [*PLAIN_FIELDS, "state"]}),
+        (
+            "Clustering",
+            {
+                "description": "A change here re-clusters the stream, after a confirmation. "
+                "A blank number takes the method's default.",
+                "fields": ["language", *OPTIONS, "confirmed"],
+            },
+        ),
+    ]
+
+    def method(self, stream: Stream) -> str:
+        return stream.settings.method
+
+    def state(self, stream: Stream) -> str:
+        if stream.reclustering_error:
+            return f"Re-clustering failed and changed nothing: {stream.reclustering_error}"
+        return "Live" if stream.next_options is None else "Re-clustering in the background"
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        form = context["adminform"].form
+        if not getattr(form, "needs_confirmation", False):
+            return super().render_change_form(request, context, *args, **kwargs)
+        context |= {
+            "title": "Re-cluster the stream?",
+            "opts": self.opts,
+            "articles": form.instance.articles.count(),
+            "fields": [field for field in form if field.name != "confirmed"],
+            "changes": [form[name] for name in form.changed_data],
+        }
+        return TemplateResponse(request, "admin/events/stream/recluster.html", context)
+
+    def save_model(self, request: HttpRequest, obj: Stream, form: Any, change: bool) -> None:
+        if not change:
+            obj.options = form.options
+            obj.save()
+            return
+        # The rest of the row belongs to the worker, and may have moved on since it was read.
+        obj.save(update_fields=PLAIN_FIELDS)
+        if form.changes_method:
+            request_reclustering(obj, form.options, obj.language)
+            recluster_streams.wake()
+
+    def get_deleted_objects(
+        self, objs: Sequence[Stream] | QuerySet[Stream], request: HttpRequest
+    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+        """Counts only: the stock page would list every row."""
+        counts = {
+            "streams": len(objs),
+            "articles": sum(stream.articles.count() for stream in objs),
+            "events": sum(stream.events.filter(merged_into=None).count() for stream in objs),
+        }
+        return (
+            [f"{stream}, with its feeds, watches and corrections" for stream in objs],
+            counts,
+            set(),
+            [],
+        )
+
+    def delete_model(self, request: HttpRequest, obj: Stream) -> None:
+        delete_stream(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Stream]) -> None:
+        for stream in queryset:
+            delete_stream(stream)

@@ -1,0 +1,75 @@
+"""Deleting a stream, or its old events. Nothing here runs unless a person asks."""
+
+from collections.abc import Callable, Collection
+from datetime import datetime
+from typing import Any
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.deletion import get_candidate_relations_to_delete
+
+from events.models import Article, Event, Membership, Stream
+from events.store import log
+from events.store.bulk import chunks, delete_rows
+from events.store.locks import deciding, taking_in
+
+
+def delete_stream(stream: Stream) -> None:
+    with taking_in(stream.pk), deciding(stream.pk):
+        for rows in (stream.articles, stream.events, stream.terms, stream.decisions):
+            _delete_with_dependants(rows.all())
+        stream.delete()
+
+
+def old_events(stream: Stream, before: datetime, needed: Collection[int]) -> dict[int, list[int]]:
+    """The events, with their articles, that hold nothing as new as `before` and nothing needed."""
+    recent = Membership.objects.filter(event=OuterRef("event"), time__gte=before)
+    old = stream.memberships.filter(~Exists(recent), time__lt=before)
+    articles: dict[int, list[int]] = {}
+    for event, article in old.values_list("event", "article").iterator():
+        articles.setdefault(event, []).append(article)
+    return {event: ids for event, ids in articles.items() if not any(pk in needed for pk in ids)}
+
+
+def prune(stream: Stream, before: datetime, needed: Callable[[], Collection[int]]) -> int:
+    """Delete whole old events, so that every event left is complete. Returns the articles gone."""
+    with taking_in(stream.pk), deciding(stream.pk) as stream:
+        doomed = old_events(stream, before, needed())
+        articles = [pk for ids in doomed.values() for pk in ids]
+        for ids in chunks(articles):
+            _delete_with_dependants(Article.objects.filter(pk__in=ids))
+        for ids in chunks(_with_redirects(stream, doomed)):
+            _delete_with_dependants(Event.objects.filter(pk__in=ids))
+        article_gone = Q(article__isnull=False) & ~Exists(
+            Article.objects.filter(pk=OuterRef("article"))
+        )
+        event_gone = Q(article=None, event__isnull=False) & ~Exists(
+            Event.objects.filter(pk=OuterRef("event"))
+        )
+        delete_rows(stream.decisions.filter(article_gone | event_gone))
+        if articles:
+            log.append_reset(stream, "old events pruned")
+    return len(articles)
+
+
+def _with_redirects(stream: Stream, events: Collection[int]) -> set[int]:
+    heirs = dict(stream.events.exclude(merged_into=None).values_list("pk", "merged_into"))
+    found = set(events)
+    while more := {pk for pk, heir in heirs.items() if heir in found} - found:
+        found |= more
+    return found
+
+
+def _delete_with_dependants(rows: models.QuerySet[Any]) -> None:
+    """Cascade in SQL, because Django's own cascade loads every row into memory."""
+    relations: Any = get_candidate_relations_to_delete(rows.model._meta)
+    for relation in relations:
+        if relation.related_model is rows.model:
+            continue
+        name = relation.field.name
+        dependants = relation.related_model._base_manager.filter(**{f"{name}__in": rows})
+        if relation.on_delete is models.CASCADE:
+            _delete_with_dependants(dependants)
+        elif relation.on_delete is models.SET_NULL:
+            dependants.update(**{name: None})
+    delete_rows(rows)

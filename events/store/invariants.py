@@ -1,0 +1,85 @@
+"""What must hold of the stored data, whatever has crashed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+
+from events.models import Decision, Event, Membership, Stream
+
+EXAMPLES = 5
+
+
+def violations(stream: Stream) -> Iterator[str]:
+    """Hold the stream's lock meanwhile, or a batch may commit between two checks."""
+    for what, rows in {**_of_articles(stream), **_of_events(stream), **_of_reports(stream)}.items():
+        if examples := list(rows.values_list("pk", flat=True)[:EXAMPLES]):
+            yield f"{rows.count():,} {what}, such as {', '.join(map(str, examples))}"
+    yield from _of_log(stream)
+
+
+def _of_articles(stream: Stream) -> dict[str, QuerySet[Any]]:
+    articles, memberships = stream.articles, stream.memberships
+    same_publisher = Q(publisher=F("article__publisher")) | Q(
+        publisher=None, article__publisher=None
+    )
+    sound = memberships.filter(
+        same_publisher,
+        time=F("article__time"),
+        event__stream=stream,
+        article__stream=stream,
+        pk=OuterRef("pk"),
+    )
+    return {
+        "articles are neither in an event nor pending": articles.filter(
+            membership=None, pending=None
+        ),
+        "articles are both in an event and pending": articles.filter(
+            membership__isnull=False, pending__isnull=False
+        ),
+        "articles have no record of how they arrived": articles.filter(sightings=None),
+        "articles are missing from the search index": articles.filter(search_entry=None),
+        "memberships disagree with their article or event": memberships.filter(~Exists(sound)),
+    }
+
+
+def _of_events(stream: Stream) -> dict[str, QuerySet[Any]]:
+    filled = Exists(Membership.objects.filter(event=OuterRef("pk")))
+    live, merged = stream.events.filter(merged_into=None), stream.events.exclude(merged_into=None)
+    return {
+        "events are empty": live.filter(~filled),
+        "events have no number": live.filter(number=None),
+        "merged events still hold articles or a number": merged.filter(
+            filled | Q(number__isnull=False)
+        ),
+        "merged events lead in a circle": Event.objects.filter(pk__in=_circling(merged)),
+    }
+
+
+def _circling(merged: QuerySet[Event]) -> list[int]:
+    heirs = dict(merged.values_list("pk", "merged_into"))
+    while len(left := {pk: heir for pk, heir in heirs.items() if heir in heirs}) < len(heirs):
+        heirs = left
+    return list(heirs)
+
+
+def _of_reports(stream: Stream) -> dict[str, QuerySet[Any]]:
+    report = Membership.objects.filter(
+        event=OuterRef("event"), publisher=OuterRef("publisher"), is_report=True
+    )
+    follow_ups = stream.memberships.filter(is_report=False)
+    earlier_report = Exists(report.filter(time__lte=OuterRef("time")))
+    return {
+        "follow-ups have no earlier report by their publisher": follow_ups.filter(~earlier_report)
+    }
+
+
+def _of_log(stream: Stream) -> Iterator[str]:
+    last = stream.decisions.aggregate(last=Max("number"))["last"] or 0
+    if last != stream.last_decision:
+        yield f"the log ends at {last:,}, not at {stream.last_decision:,}"
+    arrivals = stream.decisions.filter(kind__in=[Decision.Kind.OPEN, Decision.Kind.JOIN])
+    logged = arrivals.aggregate(lines=Count("pk"), articles=Count("article", distinct=True))
+    placed = stream.memberships.count()
+    if not logged["lines"] == logged["articles"] == placed:
+        yield f"{placed:,} articles are in events, but the log has {logged['lines']:,} arrivals"

@@ -1,0 +1,27 @@
+from events.background.jobs import job
+from events.feeds.tasks import poll_feeds  # noqa: F401
+from events.memory import rare_collections
+from events.models import Stream
+from events.store.reclustering import recluster_if_asked
+from events.store.renewal import renew_if_stale
+from events.store.step import Clusterer
+
+# A worker that is asked to stop first finishes its job.
+DRAIN_SECONDS = 8
+
+_clusterer = Clusterer()
+
+
+@job("cluster", every=3)
+def cluster_pending() -> None:
+    with rare_collections():
+        if _clusterer.drain(DRAIN_SECONDS):
+            cluster_pending.wake()
+
+
+@job("evaluation", every=5)
+def recluster_streams() -> None:
+    for stream in Stream.objects.all():
+        with rare_collections():
+            renew_if_stale(stream)
+            recluster_if_asked(stream)

@@ -1,0 +1,117 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from events.collection import collect
+from events.models import Article, MuteRule, Publisher, Stream
+from events.store import search_index
+from events.store.articles import store_articles
+from events.store.export import stored_results
+from events.store.publishers import merge_publishers
+from tests.news import FIRE, START, VOTE, article, assert_sound, event_of, publish
+
+LEAD = "Crews from four towns worked through the night, and nobody was hurt."
+OTHER = "The bill cuts catches by a tenth from next spring."
+BASE = article(FIRE, text=LEAD, url="https://a.example/news/silo-fire-1234567", given_id="1")
+GUID = replace(BASE, given_id="6f1c0d9e-51aa-4d55-9d0e-1f0a7b1e2c3d")
+TOMORROW = START + timedelta(days=1)
+BARE = replace(BASE, url="")
+FRONT_PAGE = replace(BASE, url="https://a.example/", given_id="")
+
+CASES = {
+    "the same again": (BASE, BASE, "known"),
+    "tracking parameters": (BASE, replace(BASE, url=f"{BASE.url}?utm_source=x"), "known"),
+    "another feed's id": (BASE, replace(BASE, given_id="sport-9"), "known"),
+    "an edited address": (
+        BASE,
+        replace(BASE, url="https://a.example/blaze", given_id="2"),
+        "known",
+    ),
+    "an edited title": (BASE, replace(BASE, title="Silo lost", given_id="2"), "changed"),
+    "an edited text": (BARE, replace(BARE, text=f"{LEAD} One silo fell."), "changed"),
+    "title and slug edited": (
+        BASE,
+        replace(
+            BASE, title="Silo lost to fire", url="https://a.example/news/lost-1234567", given_id=""
+        ),
+        "changed",
+    ),
+    "a lasting id": (
+        GUID,
+        replace(GUID, title="Silo lost", url="https://a.example/lost"),
+        "changed",
+    ),
+    "a reused row number": (BARE, replace(BARE, title=VOTE, text=OTHER), "new"),
+    "a reused row number and a like title": (
+        replace(BARE, text=""),
+        replace(BARE, text="", title="Fire guts the Millbrook school"),
+        "new",
+    ),
+    "another publisher's copy": (BARE, replace(BARE, publisher="b.example"), "new"),
+    "a daily page": (BASE, replace(BASE, text=OTHER, published=TOMORROW), "new"),
+    "the front page as address": (FRONT_PAGE, replace(FRONT_PAGE, title=VOTE, text=OTHER), "new"),
+    "a repeated notice as text": (
+        BASE,
+        replace(BASE, title=VOTE, url="https://a.example/vote", given_id="2"),
+        "new",
+    ),
+}
+
+
+@pytest.mark.parametrize(("first", "second", "outcome"), CASES.values(), ids=CASES)
+def test_it_tells_repeats_and_edits_from_other_articles(stream, first, second, outcome):
+    store_articles(stream, [first])
+    [stored] = store_articles(stream, [second])
+
+    assert stored.outcome == outcome
+    assert Article.objects.get(pk=stored.article_id).title == second.title
+    assert len(collect([first, second], timezone.now())) == Article.objects.count()
+    assert {again.outcome for again in store_articles(stream, [first, second])} == {"known"}
+    assert Article.objects.get(pk=stored.article_id).title == second.title
+
+
+def test_every_given_id_is_exported_with_its_originals_event(stream):
+    [pk, _] = publish(stream, BASE, replace(BASE, given_id="again"))
+    [result] = stored_results(stream)
+    assert (result.ids, result.event) == (["1", "again"], event_of(pk).pk)
+
+
+def test_streams_do_not_share_articles(stream):
+    other = Stream.objects.create(name="other")
+    assert [store_articles(each, [BASE])[0].outcome for each in (stream, other)] == ["new", "new"]
+    assert other.language == "en"
+
+
+def test_an_edit_is_searchable_and_keeps_its_event(stream):
+    [pk] = publish(stream, BASE)
+    event = event_of(pk)
+    publish(stream, replace(BASE, title="Blaze in Đakovo"))
+
+    def found(query):
+        return Article.objects.filter(pk__in=search_index.matching(query, "en")).exists()
+
+    assert (found("dakovo blazes"), found("Harrowgate"), event_of(pk)) == (True, False, event)
+
+
+def test_a_mute_rule_marks_articles_as_they_come(stream):
+    MuteRule.objects.create(stream=stream, phrase="FISHERIES")
+    publish(stream, article(FIRE), article(VOTE))
+    assert dict(stream.articles.values_list("title", "muted")) == {FIRE: False, VOTE: True}
+
+
+def test_merged_publishers_have_one_report_and_share_later_articles(stream):
+    early, late = publish(
+        stream, article(FIRE, "A.co.example"), article(f"Now: {FIRE}", "a.example", 5)
+    )
+    merge_publishers(Publisher.objects.get(name="a.example"), Publisher.objects.all())
+    [newest] = publish(stream, article(f"Later: {FIRE}", "a.CO.example", 9))
+
+    assert dict(event_of(early).memberships.values_list("pk", "is_report")) == {
+        early: True,
+        late: False,
+        newest: False,
+    }
+    assert Publisher.objects.count() == 1
+    assert_sound(stream)

@@ -1,0 +1,26 @@
+import pytest
+from django.core.management import CommandError, call_command
+from django.db.models import F
+
+from events.models import SearchEntry
+from tests.news import FIRE, VOTE, article, publish
+
+DAMAGE = {
+    "neither in an event nor pending": lambda stream: stream.memberships.first().delete(),
+    "missing from the search index": lambda stream: SearchEntry.objects.all().delete(),
+    "no earlier report": lambda stream: stream.memberships.update(is_report=False),
+    "disagree with their article": lambda stream: stream.articles.update(publisher=None),
+    "lead in a circle": lambda stream: stream.events.update(merged_into=F("pk")),
+    "the log ends at": lambda stream: stream.decisions.all().delete(),
+}
+
+
+@pytest.mark.parametrize("message", DAMAGE)
+def test_check_data_names_the_damage(stream, message, capsys):
+    publish(stream, article(FIRE), article(VOTE))
+    call_command("check_data")
+
+    DAMAGE[message](stream)
+    with pytest.raises(CommandError):
+        call_command("check_data")
+    assert message in capsys.readouterr().err

@@ -1,0 +1,111 @@
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from events.clustering.c3m import C3M
+from events.clustering.settings import SettingsError
+from events.models import Event, Stream
+from events.store import corrections, reclustering
+from events.store.articles import store_articles
+from events.store.reclustering import request_reclustering
+from events.store.step import Clusterer
+from events.store.tasks import recluster_streams
+from tests.news import (
+    FIRE,
+    VOTE,
+    article,
+    assert_sound,
+    cluster_all,
+    event_of,
+    invented_news,
+    publish,
+    stored_partition,
+)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"threshold": 0.05}, {"threshold": 0.8}, {"method": "c3m-thesis", "window_days": 5}],
+    ids=str,
+)
+def test_it_equals_a_stream_that_always_had_the_settings(stream, options):
+    articles = sorted(invented_news(seed=7, days=60), key=lambda each: each.published)
+    fresh = Stream.objects.create(name="fresh", language="en", options=options)
+    publish(fresh, *articles)
+    worker = Clusterer()
+    store_articles(stream, articles[:100])
+    cluster_all(worker)
+    old = dict(stream.memberships.values_list("pk", "event"))
+
+    request_reclustering(stream, options)
+    recluster_streams()
+
+    new = dict(stream.memberships.values_list("pk", "event"))
+    assert new != old
+    for event in Event.objects.filter(pk__in=old.values()):
+        takers = Counter(new[pk] for pk in old if old[pk] == event.pk)
+        assert takers[event.current().pk] == max(takers.values())
+    store_articles(stream, articles[100:])
+    cluster_all(worker)
+    assert stored_partition(stream) == stored_partition(fresh)
+    assert_sound(stream)
+
+
+def test_corrections_outlive_it(stream):
+    fire, vote, other = publish(
+        stream, article(FIRE), article(VOTE, minutes=1), article("Storm shuts port", minutes=2)
+    )
+    event = event_of(fire)
+    merge = corrections.merge(event_of(vote), event, None)
+
+    request_reclustering(stream, {"threshold": 0.9}, "hr")
+    recluster_streams()
+
+    assert event_of(fire) == event_of(vote) == event != event_of(other)
+    corrections.undo(merge, None)
+    assert event_of(vote) != event
+    assert_sound(stream)
+    assert (stream.language, stream.options, stream.next_options) == (
+        "hr",
+        {"threshold": 0.9},
+        None,
+    )
+
+
+def test_articles_that_arrive_during_the_replay_are_included(stream, monkeypatch):
+    [first] = publish(stream, article(FIRE))
+    taking_in, arrived = reclustering.taking_in, []
+
+    def publish_first(stream_id):
+        arrived.extend(publish(stream, article(FIRE, "b.example", 5)))
+        return taking_in(stream_id)
+
+    monkeypatch.setattr(reclustering, "taking_in", publish_first)
+    request_reclustering(stream, {"representation": "token"})
+    recluster_streams()
+
+    assert event_of(arrived[0]) == event_of(first)
+    assert_sound(stream)
+    assert stream.options == {"representation": "token"}
+
+
+def test_a_batch_method_cannot_run_live(stream):
+    with pytest.raises(SettingsError, match="cannot run live"):
+        request_reclustering(stream, {"method": "single-link"})
+
+
+def test_after_an_upgrade_new_articles_wait_for_renewed_vectors(stream, monkeypatch):
+    [first] = publish(stream, article(FIRE))
+    event = event_of(first)
+    resolve = C3M.resolve
+    upgraded = classmethod(lambda cls, given: replace(resolve(given), representation="4-gram"))
+    monkeypatch.setattr(C3M, "resolve", upgraded)
+
+    [second] = publish(stream, article(FIRE, "b.example", 5))
+    assert stream.pending.count() == 1
+    recluster_streams()
+    cluster_all()
+
+    assert event_of(first) == event_of(second) == event
+    assert_sound(stream)
