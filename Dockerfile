@@ -1,0 +1,15 @@
+FROM python:3.11-slim
+
+ENV PYTHONUNBUFFERED=1 NEWSFOLD_HOME=/data
+WORKDIR /app
+
+COPY requirements.txt .
+RUN pip install --no-cache-dir -r requirements.txt
+COPY . .
+
+# New volumes take their owner from these folders.
+RUN useradd --create-home newsfold && install -d -o newsfold -m 700 /data /secrets
+USER newsfold
+
+EXPOSE 8000
+CMD ["python", "manage.py", "help"]

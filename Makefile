@@ -1,0 +1,38 @@
+PYTHON ?= python3
+PORT ?= 8000
+# A folder with a subfolder for each corpus; see docs/benchmarks.md.
+CORPORA ?= ../shared/corpora
+BIN := .venv/bin
+
+.PHONY: run install test lint bench drill
+
+run: install
+	$(BIN)/python manage.py start --demo --port $(PORT)
+
+install: .venv/installed
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.peers $(CORPORA) $(ARGS)
+
+drill: .venv/installed-dev
+	$(BIN)/python -m benchmarks.drill $(ARGS)
+
+.venv/installed: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "Newsfold needs Python 3.11 or newer. Name one: make run PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
+	touch $@
+
+.venv/installed-dev: .venv/installed requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,74 @@
+import re
+import subprocess
+
+import pytest
+import requests
+
+from benchmarks.install import Install, kill, scratch_database
+from events import demo
+
+pytestmark = pytest.mark.services
+
+
+def signs_in(install, password):
+    with requests.Session() as session:
+        session.get(f"{install.url}/login/")
+        form = {
+            "username": "admin",
+            "password": password,
+            "csrfmiddlewaretoken": session.cookies["csrftoken"],
+        }
+        return "/login/" not in session.post(f"{install.url}/login/", form).url
+
+
+def test_the_password_is_shown_once_and_can_be_reset(local):
+    web = local.start()
+    [password] = re.findall(r"Password: (\S+)", local.log("web"))
+    assert signs_in(local, password)
+    assert (local.folder / "home" / "secret-key").stat().st_mode & 0o077 == 0
+    kill(web)
+
+    local.start()
+    assert local.log("web").count("Password:") == 1
+    for _ in range(10):
+        assert not signs_in(local, "a guess")
+    assert not signs_in(local, password)
+
+    [new] = re.findall(r"Password: (\S+)", local.manage("reset_password").stdout)
+    assert signs_in(local, new)
+    assert not signs_in(local, password)
+
+
+def test_the_deployment_check_is_clean_behind_tls(local):
+    local.env |= {"NEWSFOLD_HTTPS": "true", "NEWSFOLD_HOSTS": "news.example"}
+    assert "no issues" in local.manage("check", "--deploy", "--fail-level=WARNING").stdout
+
+
+def test_a_backup_restores_to_sqlite_and_moves_to_postgresql(local, postgres_url, tmp_path):
+    local.manage("prepare", "--demo")
+    export = ("export_events", "--stream=demo", "--output=-")
+    before = local.manage(*export).stdout
+    local.manage("backup", backup := tmp_path / "backup.sqlite3")
+    assert "has streams" in local.manage("restore", backup, check=False).stderr
+
+    for name, database in (("again", ""), ("moved", postgres_url)):
+        with Install(tmp_path / name, database) as target:
+            target.manage("restore", backup)
+            assert target.manage(*export).stdout == before
+            target.manage("import_articles", demo.ARTICLES, "--stream=more")
+            target.manage("check_data")
+
+
+def test_pg_dump_restores_whole(production, postgres_url, tmp_path):
+    del production.env["CELERY_BROKER_URL"]
+    production.manage("import_articles", demo.ARTICLES)
+    dump = tmp_path / "newsfold.dump"
+    subprocess.run(["pg_dump", "--format=custom", f"--file={dump}", postgres_url], check=True)
+
+    with scratch_database(postgres_url) as url, Install(tmp_path / "restored", url) as restored:
+        subprocess.run(
+            ["pg_restore", "--clean", "--if-exists", f"--dbname={url}", dump], check=True
+        )
+        export = ("export_events", "--output=-")
+        assert restored.manage(*export).stdout == production.manage(*export).stdout
+        restored.manage("check_data")

@@ -1,0 +1,34 @@
+import re
+import subprocess
+import sys
+
+import pytest
+import requests
+
+from benchmarks.install import ROOT, free_port, wait_for_port
+
+
+@pytest.mark.services
+@pytest.mark.wheel
+def test_a_wheel_runs_the_demo_in_a_fresh_environment(local, tmp_path):
+    subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path, ROOT], check=True)
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    [wheel] = tmp_path.glob("*.whl")
+    subprocess.run([tmp_path / "venv/bin/pip", "install", "-q", "--no-compile", wheel], check=True)
+
+    port = free_port()
+    local.env["NEWSFOLD_PUBLIC"] = "true"
+    local.spawn(
+        "web", tmp_path / "venv/bin/newsfold", "start", "--demo", f"--port={port}", cwd=tmp_path
+    )
+    wait_for_port(port)
+
+    def get(path):
+        response = requests.get(f"http://127.0.0.1:{port}{path}", timeout=30)
+        response.raise_for_status()
+        return response.text
+
+    pages = get("/") + get(re.findall(r"/events/\d+/", get("/"))[0]) + get("/admin/login/")
+    files = set(re.findall(r'"(/static/[^"]+)"', pages))
+    assert any("plotly" in path for path in files)
+    assert all(map(get, files))
