@@ -1,0 +1,1 @@
+"""What an analyst does with events: visits, watches, corrections, briefings."""

@@ -1,0 +1,72 @@
+"""Finds the events that a watch should list, each once."""
+
+from collections.abc import Sequence
+
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from events.models import Hit, Membership, Watch
+from events.pages.cards import FULL_SAMPLE, Card, latest_cards
+from events.pages.heirs import heirs_of
+from events.pages.related import sharing_words
+from events.pages.search import matches
+from events.pages.stories import LINKED, closeness
+
+# How many of the latest matching articles a refresh reads, and how many events it compares.
+ARTICLES_READ = 3000
+EVENTS_COMPARED = 300
+
+
+def refresh(watch: Watch) -> None:
+    events = _new_events(watch, _matches(watch)) if watch.query else _new_alike(watch)
+    now = timezone.now()
+    hits = [Hit(watch=watch, event_id=event, listed=now) for event in events]
+    # The page and a feed reader may refresh at once.
+    Hit.objects.bulk_create(hits, ignore_conflicts=True)
+
+
+def latest_hits(watch: Watch) -> QuerySet[Hit]:
+    return watch.hits.order_by("-listed", "-event__time", "-event")
+
+
+def with_cards(hits: Sequence[Hit]) -> list[tuple[Hit, Card]]:
+    """Events that have merged since they were listed keep one entry, the first that they had."""
+    heirs = heirs_of(hit.event_id for hit in hits)
+    first = {heirs[hit.event_id]: hit for hit in hits}
+    events = [heirs[hit.event_id] for hit in hits if first[heirs[hit.event_id]] is hit]
+    return [(first[card.id], card) for card in latest_cards(events, FULL_SAMPLE)]
+
+
+def example_of(watch: Watch) -> Card | None:
+    """The event that the watch follows, unless it follows words or the event has been pruned."""
+    cards = latest_cards([watch.event.current().pk], FULL_SAMPLE) if watch.event else []
+    return cards[0] if cards else None
+
+
+def _matches(watch: Watch) -> QuerySet[Membership]:
+    return matches(watch.stream, watch.query, watch.publisher_id)
+
+
+def _new_alike(watch: Watch) -> list[int]:
+    if (example := example_of(watch)) is None:
+        return []
+    later = sharing_words(watch.stream, example).filter(time__gte=example.began)
+    cards = latest_cards(_new_events(watch, later)[:EVENTS_COMPARED])
+    return [card.id for card in cards if closeness(example, card) >= LINKED]
+
+
+def _new_events(watch: Watch, articles: QuerySet[Membership]) -> list[int]:
+    """Those of the articles' events that are widely enough carried, and were never listed."""
+    latest = articles.order_by("-time").values_list("event", flat=True)[:ARTICLES_READ]
+    events = list(dict.fromkeys(latest))
+    listed = watch.hits.filter(Q(event__in=events) | Q(event__merged_into__isnull=False))
+    known = set(heirs_of(listed.values_list("event", flat=True)).values())
+    return _carried([event for event in events if event not in known], watch.min_publishers)
+
+
+def _carried(event_ids: list[int], publishers: int) -> list[int]:
+    if publishers <= 1:
+        return event_ids
+    reports = Membership.objects.filter(event__in=event_ids, is_report=True)
+    counts = dict(reports.values_list("event").annotate(Count("publisher")))
+    return [event for event in event_ids if counts.get(event, 0) >= publishers]

@@ -1,0 +1,34 @@
+from django.urls import include, path
+
+from events.desk import correcting, labelling, muting, sub_sites, visits, watches
+from events.desk.briefing_page import briefing_page
+from events.desk.watch_feed import watch_feed
+
+of_stream = [
+    path("visit/", visits.visit, name="visit"),
+    path("briefing/", briefing_page, name="briefing"),
+    path("search/watch/", watches.watch_search, name="watch-search"),
+    path("publishers/merge/", sub_sites.merge_page, name="merge-publishers"),
+    path("muting/", muting.muting_page, name="muting"),
+    path("muting/<int:pk>/delete/", muting.delete_rule, name="delete-mute-rule"),
+    path("<news_day:day>/label/", labelling.label_day, name="label"),
+]
+of_event = [
+    path("pick/", correcting.pick, name="pick"),
+    path("pick/articles/", correcting.pick_for_articles, name="pick-for-articles"),
+    path("merge/", correcting.merge, name="merge"),
+    path("move/", correcting.move, name="move"),
+    path("split/", correcting.split, name="split"),
+    path("retitle/", correcting.retitle, name="retitle"),
+    path("undo/<int:number>/", correcting.undo, name="undo"),
+    path("watch/", watches.watch_event, name="watch-event"),
+]
+urlpatterns = [
+    path("streams/<slug:stream>/", include(of_stream)),
+    path("events/<int:event>/", include(of_event)),
+    path("watches/", watches.watch_list, name="watches"),
+    path("watches/<int:pk>/", watches.watch_page, name="watch"),
+    path("watches/<int:pk>/renew/", watches.renew_token, name="renew-watch"),
+    path("watches/<int:pk>/delete/", watches.delete_watch, name="delete-watch"),
+    path("watches/feed/<slug:token>.atom", watch_feed, name="watch-feed"),
+]

@@ -1,0 +1,118 @@
+"""Watches' pages. A watch is private to its owner."""
+
+from copy import copy
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from events.desk import hits
+from events.intake.cleaning import storable
+from events.models import Event, Stream, Watch
+from events.models.watches import new_watch_token
+from events.pages.cards import FULL_SAMPLE, latest_cards
+from events.pages.views.common import event_view, page_of, stream_view, user_of
+from events.store.search_index import matching
+
+EVENTS_A_PAGE = 20
+LONGEST_NAME = 80
+
+
+class WatchForm(forms.ModelForm[Watch]):
+    class Meta:
+        model = Watch
+        fields = ["name", "min_publishers"]
+
+
+class SearchWatchForm(forms.ModelForm[Watch]):
+    class Meta:
+        model = Watch
+        fields = ["query", "publisher", "min_publishers"]
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        publishers = self.instance.stream.publishers.all()
+        self.fields["publisher"] = forms.ModelChoiceField(publishers, required=False)
+
+    def clean_query(self) -> str:
+        if matching(self.cleaned_data["query"], self.instance.stream.language) is None:
+            raise forms.ValidationError("Give one or more words to watch for.")
+        return self.cleaned_data["query"]
+
+
+@require_safe
+def watch_list(request: HttpRequest) -> HttpResponse:
+    watches = _own(request).select_related("stream", "publisher").order_by("-created")
+    return render(request, "desk/watches.html", {"watches": watches})
+
+
+@require_POST
+@stream_view
+def watch_search(request: HttpRequest, stream: Stream) -> HttpResponse:
+    form = SearchWatchForm(request.POST, instance=Watch(user=user_of(request), stream=stream))
+    if not form.is_valid():
+        messages.error(request, " ".join(str(errors[0]) for errors in form.errors.values()))
+        return redirect("search", stream.name)
+    form.instance.name = Truncator(storable(form.instance.query)).chars(LONGEST_NAME)
+    return redirect(form.save())
+
+
+@require_POST
+@event_view
+def watch_event(request: HttpRequest, event: Event) -> HttpResponse:
+    event = event.current()
+    headline = "".join(card.headline for card in latest_cards([event.pk], FULL_SAMPLE))
+    new = {"name": Truncator(f"Like “{headline}”").chars(LONGEST_NAME), "stream": event.stream}
+    watch = _own(request).filter(event=event).first()
+    return redirect(watch or Watch.objects.create(user=user_of(request), event=event, **new))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def watch_page(request: HttpRequest, pk: int) -> HttpResponse:
+    watch = get_object_or_404(_own(request), pk=pk)
+    # On a copy, so that the page shows nothing that the form refuses.
+    form = WatchForm(request.POST or None, instance=copy(watch))
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Saved. Events that are already listed stay listed.")
+        return redirect(watch)
+    hits.refresh(watch)
+    page = page_of(request, hits.latest_hits(watch), EVENTS_A_PAGE)
+    context = {
+        "stream": watch.stream,
+        "watch": watch,
+        "form": form,
+        "example": hits.example_of(watch),
+        "page": page,
+        "cards": [card for _, card in hits.with_cards(page)],
+        "feed_address": request.build_absolute_uri(reverse("watch-feed", args=[watch.token])),
+    }
+    with timezone.override(watch.stream.zone):
+        return render(request, "desk/watch.html", context)
+
+
+@require_POST
+def renew_token(request: HttpRequest, pk: int) -> HttpResponse:
+    watch = get_object_or_404(_own(request), pk=pk)
+    watch.token = new_watch_token()
+    watch.save(update_fields=["token"])
+    messages.success(request, "The feed has a new address. The old one no longer works.")
+    return redirect(watch)
+
+
+@require_POST
+def delete_watch(request: HttpRequest, pk: int) -> HttpResponse:
+    get_object_or_404(_own(request), pk=pk).delete()
+    messages.success(request, "The watch is deleted.")
+    return redirect("watches")
+
+
+def _own(request: HttpRequest) -> QuerySet[Watch]:
+    return Watch.objects.filter(user=user_of(request))

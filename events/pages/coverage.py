@@ -1,0 +1,77 @@
+"""Which articles cover which events, read without building a model object for each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from django.db.models import F, QuerySet, Window
+from django.db.models.functions import RowNumber
+
+from events.intake.sections import GENERAL
+from events.models import Membership, Stream
+from events.pages.periods import Period
+
+
+class Row(NamedTuple):
+    event: int
+    article: int
+    number: int
+    publisher: int | None
+    section: str = ""
+    muted: bool = False
+
+
+# Each event's articles, earliest first.
+Coverage = dict[int, list[Row]]
+
+ROW_FIELDS = ("event", "article", "number", "publisher")
+
+
+def gather(rows: Iterable[Row]) -> Coverage:
+    coverage = defaultdict(list)
+    for row in rows:
+        coverage[row.event].append(row)
+    return dict(coverage)
+
+
+def rows_in(stream: Stream, period: Period) -> list[Row]:
+    # Saying it of both tables lets the database read each in one scan.
+    on_articles = period.condition("article__time")
+    memberships = stream.memberships.filter(period.condition(), on_articles, article__stream=stream)
+    rows = _in_order(memberships).values_list(*ROW_FIELDS, "article__section", "article__muted")
+    return list(map(Row._make, rows))
+
+
+def latest_coverage(event_ids: Collection[int], per_event: int) -> Coverage:
+    """Only the latest few articles of each event, however large it is."""
+    turn = Window(RowNumber(), partition_by="event", order_by=[F("time").desc(), "-number"])
+    memberships = Membership.objects.filter(event__in=event_ids).annotate(turn=turn)
+    rows = _in_order(memberships.filter(turn__lte=per_event)).values_list(*ROW_FIELDS)
+    return gather(Row(*row) for row in rows)
+
+
+def publisher_count(rows: list[Row]) -> int:
+    return 1 if len(rows) == 1 else len({row.publisher for row in rows} - {None}) or 1
+
+
+def ranked(coverage: Coverage) -> list[int]:
+    """By publishers, then by articles, then the latest to arrive first."""
+    keys = [
+        (publisher_count(rows), len(rows), rows[-1].number, event)
+        for event, rows in coverage.items()
+    ]
+    return [key[-1] for key in sorted(keys, reverse=True)]
+
+
+def section_of(rows: list[Row]) -> str:
+    """The subject that most of its articles are filed under, unless few name any."""
+    if len(rows) == 1:
+        return rows[0].section or GENERAL
+    subjects = Counter(row.section for row in rows if row.section not in ("", GENERAL))
+    subject, votes = subjects.most_common(1)[0] if subjects else (GENERAL, 0)
+    general = sum(row.section == GENERAL for row in rows)
+    return subject if votes >= general else GENERAL
+
+
+def _in_order(memberships: QuerySet[Membership]) -> QuerySet[Membership]:
+    return memberships.order_by("time", "number")

@@ -1,0 +1,101 @@
+"""Reads periods and searches from an address."""
+
+from datetime import date, datetime, time
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from events.models import Stream
+from events.pages.periods import (
+    FIRST_DAY,
+    LAST_DAY,
+    ONE_DAY,
+    Period,
+    day_period,
+    midnight,
+    range_period,
+    recent_period,
+)
+
+LONGEST_HOURS = 24 * 366 * 100
+LONGEST_QUERY = 200
+
+
+class BoundaryField(forms.CharField):
+    """An ISO date or time, in the current zone. As an end, a date takes in its whole day."""
+
+    def __init__(self, *, is_end: bool = False, **options: Any) -> None:
+        super().__init__(required=False, widget=forms.DateInput({"type": "date"}), **options)
+        self.is_end = is_end
+
+    def clean(self, value: Any) -> datetime | None:
+        if not (text := super().clean(value)):
+            return None
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            raise forms.ValidationError("Write a date as 2026-08-18 or 2026-08-18T06:00.") from None
+        zone = timezone.get_current_timezone()
+        day = min(max(moment.date(), FIRST_DAY + ONE_DAY), LAST_DAY)
+        if len(text) <= len("2026-08-18"):
+            return midnight(day + ONE_DAY if self.is_end else day, zone)
+        return datetime.combine(day, moment.time(), moment.tzinfo or zone)
+
+
+class RangeForm(forms.Form):
+    def __init__(self, stream: Stream, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.stream = stream
+        # One of these names is a keyword, so they cannot be declared.
+        self.fields |= {"from": BoundaryField(), "to": BoundaryField(is_end=True)}
+
+    def clean(self) -> None:
+        start, end = self.cleaned_data.get("from"), self.cleaned_data.get("to")
+        if start and end and start >= end:
+            raise forms.ValidationError("The period must end after it begins.")
+
+
+class PeriodForm(RangeForm):
+    day = forms.DateField(required=False, input_formats=["%Y-%m-%d"])
+    hours = forms.IntegerField(required=False, min_value=1, max_value=LONGEST_HOURS)
+
+    def clean_day(self) -> date | None:
+        day = self.cleaned_data["day"]
+        if day and not FIRST_DAY <= day <= LAST_DAY:
+            raise forms.ValidationError(f"Give a year from {FIRST_DAY.year} to {LAST_DAY.year}.")
+        return day
+
+    def period(self) -> Period | None:
+        """None where the address names no period, or names it wrongly."""
+        if not self.is_valid():
+            return None
+        given, now = self.cleaned_data, timezone.now()
+        if given["day"]:
+            return day_period(self.stream, given["day"])
+        if given["hours"]:
+            return recent_period(given["hours"], now)
+        if not (given["from"] or given["to"]):
+            return None
+        zone = self.stream.zone
+        start = given["from"] or datetime.combine(FIRST_DAY, time.min, zone)
+        end = given["to"] or midnight(max(start, now).astimezone(zone).date() + ONE_DAY, zone)
+        return range_period(self.stream, start, end)
+
+
+class SearchForm(RangeForm):
+    q = forms.CharField(required=False, max_length=LONGEST_QUERY)
+    publisher = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+    order = forms.ChoiceField(
+        required=False, choices=[("", "Most covered"), ("latest", "Latest first")]
+    )
+    # The last article of the round of results before this one.
+    before = forms.IntegerField(required=False)
+
+    def __init__(self, stream: Stream, *arguments: Any, **options: Any) -> None:
+        super().__init__(stream, *arguments, **options)
+        publishers = stream.publishers.values_list("pk", "name")
+        self.fields["publisher"].choices = [("", "Any"), *publishers]  # type: ignore[attr-defined]
+
+    def filters(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("publisher", "from", "to", "order")]

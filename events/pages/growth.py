@@ -1,0 +1,44 @@
+"""The chart of an event's coverage over time."""
+
+from datetime import tzinfo
+from itertools import accumulate
+from typing import Any
+
+from events.charts import Chart, chart
+from events.pages.cards import Report
+from events.pages.timeline import Place
+
+MOST_POINTS = 200
+
+
+def growth_chart(places: list[Place], reports: list[Report], zone: tzinfo) -> Chart | None:
+    """None where everything came at one moment, which makes no line."""
+    if places[0].time == places[-1].time:
+        return None
+    names = {report.publisher: report.name or "" for report in reports}
+    last = len(places) - 1
+    turns = sorted({last * point // MOST_POINTS for point in range(MOST_POINTS + 1)})
+    common = {
+        "x": [f"{places[turn].time.astimezone(zone):%Y-%m-%d %H:%M:%S}" for turn in turns],
+        "text": [names.get(places[turn].publisher, "") for turn in turns],
+        "mode": "lines",
+        "line": {"shape": "hv"},
+    }
+    publishers = list(accumulate(int(p.is_report and p.publisher is not None) for p in places))
+    data = [
+        {**common, "name": "Articles", "y": [turn + 1 for turn in turns], "fill": "tozeroy"},
+        {**common, "name": "Publishers", "y": [publishers[turn] for turn in turns]},
+    ]
+    data[0] |= {"fillcolor": "rgba(90,140,200,.13)", "hovertemplate": "%{y}, latest by %{text}"}
+    data[1] |= {"hovertemplate": "%{y}"}
+    label = f"Coverage over time, rising to {len(places)} articles by {publishers[-1]} publishers"
+    return chart({"data": data, "layout": _layout(len(places))}, label, height=230)
+
+
+def _layout(articles: int) -> dict[str, Any]:
+    whole_numbers = {"dtick": 1} if articles < 7 else {}
+    return {
+        "hovermode": "x unified",
+        "xaxis": {"fixedrange": True, "showgrid": False, "hoverformat": "%-d %b, %H:%M"},
+        "yaxis": {"fixedrange": True, "rangemode": "tozero", **whole_numbers},
+    }

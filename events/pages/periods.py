@@ -1,0 +1,81 @@
+"""The stretch of a stream that a page shows."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+
+from django.db.models import Q
+from django.utils.dateformat import format as format_date
+from django.utils.http import urlencode
+
+from events.models import Stream
+
+# Far enough from the ends of the calendar for any arithmetic, and around every article's date.
+FIRST_DAY, LAST_DAY = date(1000, 1, 1), date(9000, 1, 1)
+ONE_DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Period:
+    start: datetime
+    end: datetime  # not included
+    title: str
+    query: str  # names it in an address
+    day: date | None = None
+    after_number: int | None = None  # set for "all that arrived since", whatever its dates
+
+    @property
+    def last_moment(self) -> datetime:
+        return self.end - timedelta.resolution
+
+    def condition(self, time_field: str = "time") -> Q:
+        """Selects its memberships, by their own time or by their articles'."""
+        if self.after_number is not None:
+            return Q(number__gt=self.after_number)
+        return Q(**{f"{time_field}__gte": self.start, f"{time_field}__lt": self.end})
+
+    def comes_after(self, moment: datetime, number: int) -> bool:
+        return moment < self.start if self.after_number is None else number <= self.after_number
+
+
+def midnight(day: date, zone: tzinfo) -> datetime:
+    return datetime.combine(day, time.min, zone).astimezone(UTC)
+
+
+def day_period(stream: Stream, day: date) -> Period:
+    start, end = midnight(day, stream.zone), midnight(day + ONE_DAY, stream.zone)
+    return Period(start, end, format_date(day, "l j F Y"), f"day={day}", day)
+
+
+def recent_period(hours: int, now: datetime) -> Period:
+    days, spare = divmod(hours, 24)
+    length = f"{days} days" if days > 1 and not spare else f"{hours} hours" if hours > 1 else "hour"
+    return Period(now - timedelta(hours=hours), now, f"The last {length}", f"hours={hours}")
+
+
+def range_period(stream: Stream, start: datetime, end: datetime) -> Period:
+    first, last = start.astimezone(stream.zone), end.astimezone(stream.zone)
+    query = urlencode({"from": f"{first:%Y-%m-%dT%H:%M}", "to": f"{last:%Y-%m-%dT%H:%M}"})
+    if first.time() == last.time() == time.min:
+        ends = [format_date(day, "j M Y") for day in (first, last - ONE_DAY)]
+    else:
+        same_day = first.date() == last.date()
+        ends = [
+            format_date(first, "j M Y, H:i"),
+            format_date(last, "H:i" if same_day else "j M Y, H:i"),
+        ]
+    title = " to ".join(dict.fromkeys(ends))
+    return Period(start.astimezone(UTC), end.astimezone(UTC), title, query)
+
+
+def latest_day(stream: Stream, before: datetime | None = None) -> date | None:
+    return _first_day(stream, Q(time__lt=before) if before else Q(), "-time")
+
+
+def next_day(stream: Stream, after: datetime) -> date | None:
+    return _first_day(stream, Q(time__gte=after), "time")
+
+
+def _first_day(stream: Stream, condition: Q, order: str) -> date | None:
+    news = stream.memberships.filter(condition, article__muted=False).order_by(order)
+    moment = news.values_list("time", flat=True).first()
+    return moment.astimezone(stream.zone).date() if moment else None

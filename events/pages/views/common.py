@@ -1,0 +1,59 @@
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from django.contrib.auth.models import User
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from events.models import Event, Stream
+
+# More could overflow the database's integers.
+ID_DIGITS = 18
+
+View = Callable[..., HttpResponse]
+Item = TypeVar("Item")
+
+
+def stream_view(view: View) -> View:
+    """Hands the view its stream for the name in its address, and runs it in the stream's zone."""
+
+    @wraps(view)
+    def with_stream(request: HttpRequest, stream: str, **arguments: Any) -> HttpResponse:
+        found = get_object_or_404(Stream, name=stream)
+        with timezone.override(found.zone):
+            return view(request, found, **arguments)
+
+    return with_stream
+
+
+def event_view(view: View) -> View:
+    """Hands the view its event for the id in its address, and runs it in the stream's zone."""
+
+    @wraps(view)
+    def with_event(request: HttpRequest, event: int, **arguments: Any) -> HttpResponse:
+        found = get_object_or_404(Event.objects.select_related("stream"), pk=event)
+        with timezone.override(found.stream.zone):
+            return view(request, found, **arguments)
+
+    return with_event
+
+
+def user_of(request: HttpRequest) -> User:
+    """For views that the login middleware keeps from anonymous visitors."""
+    return cast(User, request.user)
+
+
+def page_of(
+    request: HttpRequest, items: Sequence[Item] | QuerySet[Any, Item], size: int
+) -> Page[Item]:
+    return Paginator(items, size).get_page(request.GET.get("page"))
+
+
+def ids_in(values: Iterable[str]) -> list[int]:
+    """The values that can be ids, each once."""
+    digits = (value for value in values if value.isdecimal() and len(value) <= ID_DIGITS)
+    return list(dict.fromkeys(map(int, digits)))

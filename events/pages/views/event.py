@@ -1,0 +1,60 @@
+"""The event page."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from events.access import reading_page
+from events.desk.history import history_lines
+from events.models import Event
+from events.pages.cards import cards_for
+from events.pages.coverage import Row
+from events.pages.growth import growth_chart
+from events.pages.reasons import explain
+from events.pages.related import related_events
+from events.pages.timeline import Place, places_in, read_entries, report_entries, unfolded
+from events.pages.views.common import event_view, ids_in, page_of
+from events.pages.words import key_words
+
+ARTICLES_A_PAGE = 50
+
+
+@reading_page
+@require_safe
+@event_view
+def event_page(request: HttpRequest, event: Event) -> HttpResponse:
+    if event.merged_into_id:
+        # Not permanently: a merge can be undone.
+        return redirect(event.current())
+    stream, places = event.stream, places_in(event)
+    rows = [Row(event.pk, place.article, place.number, place.publisher) for place in places]
+    if not (cards := cards_for([event.pk], {event.pk: rows})):
+        raise Http404
+    card = cards[0]
+    context = {
+        "stream": stream,
+        "event": event,
+        "card": card,
+        "chart": growth_chart(places, card.reports, stream.zone),
+        "key_words": key_words(stream, card),
+        "related": related_events(stream, card),
+        **_articles(request, event, places),
+    }
+    if request.user.has_perm("events.correct_event"):
+        context |= {"may_correct": True, "history": history_lines(event)}
+    return render(request, "pages/event.html", context)
+
+
+def _articles(request: HttpRequest, event: Event, places: list[Place]) -> dict[str, Any]:
+    """A page of the reports, or of one publisher's articles."""
+    publishers = ids_in(request.GET.getlist("publisher"))[:1]
+    if own := [place for place in places if place.publisher in publishers]:
+        page = page_of(request, own, ARTICLES_A_PAGE)
+        entries = list(read_entries(event.stream, page).values())
+    else:
+        page = page_of(request, [place for place in places if place.is_report], ARTICLES_A_PAGE)
+        entries = report_entries(event.stream, page, places)
+    explain(event, unfolded(entries))
+    return {"page": page, "entries": entries, "one_publisher": bool(own)}

@@ -1,0 +1,50 @@
+from operator import attrgetter
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from events.access import reading_page
+from events.desk.sub_sites import suggested_merges
+from events.models import Stream
+from events.pages.forms import PeriodForm
+from events.pages.periods import ONE_DAY, Period, latest_day, midnight, range_period
+from events.pages.publishers import standings
+from events.pages.views.common import page_of, stream_view
+
+PUBLISHERS_A_PAGE = 100
+COLUMNS = {
+    "articles": "Articles",
+    "events": "Events",
+    "shared": "Shared events",
+    "earliest": "Earliest",
+    "earliest_share": "Earliest, of shared",
+}
+
+
+@reading_page
+@require_safe
+@stream_view
+def publishers_page(request: HttpRequest, stream: Stream) -> HttpResponse:
+    form = PeriodForm(stream, request.GET)
+    period = form.period() or _latest_week(stream)
+    order = asked if (asked := request.GET.get("order", "")) in COLUMNS else "articles"
+    table = sorted(standings(stream, period), key=attrgetter(order), reverse=True)
+    context = {
+        "stream": stream,
+        "form": form,
+        "period": period,
+        "columns": COLUMNS,
+        "order": order,
+        "page": page_of(request, table, PUBLISHERS_A_PAGE),
+    }
+    if request.user.has_perm("events.change_publisher"):
+        context |= {"may_merge": True, "suggestions": suggested_merges(stream)}
+    return render(request, "pages/publishers.html", context, status=200 if form.is_valid() else 400)
+
+
+def _latest_week(stream: Stream) -> Period:
+    after = (latest_day(stream) or timezone.localdate()) + ONE_DAY
+    ends = (midnight(day, stream.zone) for day in (after - 7 * ONE_DAY, after))
+    return range_period(stream, *ends)

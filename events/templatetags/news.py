@@ -1,0 +1,55 @@
+from datetime import datetime, time
+
+from django import template
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.http import urlencode
+
+from events.intake.addresses import web_address
+from events.pages.periods import Period
+
+register = template.Library()
+register.filter("web_address", web_address)
+
+
+@register.filter
+def counted(number: int, noun: str) -> str:
+    """`noun` may give its plural after a comma: "copy,copies"."""
+    return f"{number:,} {pluralize(number, noun) if ',' in noun else noun + pluralize(number)}"
+
+
+@register.filter
+def moment(value: datetime, period: Period | None = None) -> str:
+    """A time in the page's zone, without what goes without saying in `period`."""
+    local = timezone.localtime(value)
+    # Publishers that give only a date are stored at midnight.
+    clock = "" if local.time() == time.min else f"{local:%H:%M}"
+    year = timezone.localtime(period.start if period else None).year
+    day = f"{local.day} {local:%b}" + ("" if local.year == year else f" {local.year}")
+    same_day = period and period.day == local.date()
+    text = clock if clock and same_day else ", ".join(filter(None, (day, clock)))
+    return format_html('<time datetime="{}">{}</time>', local.isoformat("T", "minutes"), text)
+
+
+@register.simple_tag(takes_context=True)
+def query(context: template.Context, **changes: object) -> str:
+    """This page's address with some parameters changed; a blank value drops one."""
+    request = context["request"]
+    parameters = request.GET.copy()
+    # They belong to one part of a page, or to one request for it.
+    for name in ("page", "rest", "version", *changes):
+        parameters.pop(name, None)
+    for name, value in changes.items():
+        if value not in ("", None):
+            parameters.setlist(name, value if isinstance(value, list) else [str(value)])
+    return f"{request.path}?{parameters.urlencode()}".removesuffix("?")
+
+
+@register.simple_tag(takes_context=True)
+def narrowed(context: template.Context, period: str = "") -> str:
+    """A query that takes the reader's choice of sections along to another period."""
+    asked = context["request"].GET
+    kept = {name: asked.getlist(name) for name in ("section", "without", "muted")}
+    parts = filter(None, (period, urlencode(kept, doseq=True)))
+    return f"?{'&'.join(parts)}".removesuffix("?")
