@@ -2,6 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 # A folder with a subfolder for each corpus; see docs/benchmarks.md.
 CORPORA ?= ../shared/corpora
+ARTICLES ?= $(CORPORA)/hr-day/articles.jsonl
 BIN := .venv/bin
 
 .PHONY: run install test lint bench drill
@@ -24,7 +25,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.peers $(CORPORA) $(ARGS)
 
 drill: .venv/installed-dev
-	$(BIN)/python -m benchmarks.drill $(ARGS)
+	$(BIN)/python -m benchmarks.drill $(ARTICLES) $(ARGS)
 
 .venv/installed: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \

@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
 
+import django
 import psutil
 import psycopg
+import requests
 
 ROOT = Path(__file__).parents[1]
 ADMIN_PASSWORD = uuid.uuid4().hex
@@ -106,6 +108,11 @@ class Install:
         """Run code with the models imported, and return what it prints."""
         return self.manage("shell", "--verbosity=0", "-c", code).stdout.strip()
 
+    def attach(self) -> None:
+        """Point this process's own Django at the install. Import models only afterwards."""
+        os.environ.update(self.env, DJANGO_SETTINGS_MODULE="config.settings")
+        django.setup()
+
     def spawn(self, name: str, *command: object, cwd: Path = ROOT) -> subprocess.Popen[bytes]:
         with (self.folder / f"{name}.log").open("ab") as log:
             process = subprocess.Popen(
@@ -124,6 +131,15 @@ class Install:
             "from django.contrib.auth.models import User;"
             f"User.objects.create_superuser('admin', password='{ADMIN_PASSWORD}')"
         )
+
+    def session(self, password: str = ADMIN_PASSWORD) -> requests.Session:
+        """A web client that has tried to sign in as admin."""
+        session = requests.Session()
+        session.get(login := f"{self.url}/login/")
+        token = session.cookies["csrftoken"]
+        form = {"username": "admin", "password": password, "csrfmiddlewaretoken": token}
+        session.post(login, form, allow_redirects=False)
+        return session
 
     def start_redis(self) -> subprocess.Popen[bytes]:
         options = (

@@ -21,7 +21,7 @@ NEWSFOLD_HOME = Path(env.str("NEWSFOLD_HOME", "~/.newsfold")).expanduser().resol
 NEWSFOLD_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 NEWSFOLD_PUBLIC = env.bool("NEWSFOLD_PUBLIC", False)
 NEWSFOLD_HTTPS = env.bool("NEWSFOLD_HTTPS", False)
-# Host names, addresses or networks that feeds may be fetched from although they are private.
+# Each a `host` or `host:port` that feeds may be fetched from although it is private.
 NEWSFOLD_PRIVATE_FEED_HOSTS = env.list("NEWSFOLD_PRIVATE_FEED_HOSTS", default=[])
 
 DEBUG = env.bool("NEWSFOLD_DEBUG", False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from events.models import Alias, Article, Membership, MuteRule, Publisher, Stream
+from events.models import Alias, Article, Membership, MuteRule, Publisher, Stream, Watch
 from events.store import log
 from events.store.bulk import insert_rows, reserve_ids
 from events.store.locks import deciding, taking_in
@@ -29,7 +29,7 @@ def merge_publishers(kept: Publisher, others: Iterable[Publisher]) -> None:
         events = set(memberships.values_list("event", flat=True))
         memberships.update(publisher=kept, is_report=False)
         reseat(events, {})
-        for model in (Article, Alias, MuteRule):
+        for model in (Article, Alias, MuteRule, Watch):
             model.objects.filter(publisher__in=merged).update(publisher=kept)
         Publisher.objects.filter(pk__in=merged).delete()
         log.append_reset(stream, "publishers merged")

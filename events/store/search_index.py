@@ -10,6 +10,7 @@ from events.store.bulk import chunks, delete_rows, insert_rows
 from events.text.search import index_terms, query_terms
 
 Row = tuple[int, str, str]  # an article's id, title and text
+MOST_LISTED = 15_000
 
 
 def add(language: str, articles: Sequence[Row]) -> None:
@@ -60,8 +61,17 @@ def _syntax() -> tuple[str, str, str]:
 
 
 def _subquery(expression: str) -> RawSQL | None:
-    if connection.vendor == "postgresql":
-        sql = "SELECT article_id FROM events_searchentry WHERE lexemes @@ %s::tsquery"
-    else:
-        sql = "SELECT rowid FROM events_search WHERE events_search MATCH %s"
-    return RawSQL(sql, [expression]) if expression else None
+    if not expression:
+        return None
+    if connection.vendor == "sqlite":
+        return RawSQL("SELECT rowid FROM events_search WHERE events_search MATCH %s", [expression])
+    sql = "SELECT article_id FROM events_searchentry WHERE lexemes @@ %s::tsquery"
+    # Asked for the latest matches, PostgreSQL walks back through time testing every article, which
+    # pays only for a really common word. A list of the matches spares it that.
+    with connection.cursor() as cursor:
+        limited = f"({sql} LIMIT {MOST_LISTED}) AS found"
+        cursor.execute(f"SELECT count(*), array_agg(article_id)::text FROM {limited}", [expression])
+        count, listed = cursor.fetchone()
+    if count == MOST_LISTED:
+        return RawSQL(sql, [expression])
+    return RawSQL("SELECT unnest(%s::bigint[])", [listed or "{}"])

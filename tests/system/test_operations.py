@@ -2,7 +2,6 @@ import re
 import subprocess
 
 import pytest
-import requests
 
 from benchmarks.install import Install, kill, scratch_database
 from events import demo
@@ -11,14 +10,8 @@ pytestmark = pytest.mark.services
 
 
 def signs_in(install, password):
-    with requests.Session() as session:
-        session.get(f"{install.url}/login/")
-        form = {
-            "username": "admin",
-            "password": password,
-            "csrfmiddlewaretoken": session.cookies["csrftoken"],
-        }
-        return "/login/" not in session.post(f"{install.url}/login/", form).url
+    with install.session(password) as session:
+        return "sessionid" in session.cookies
 
 
 def test_the_password_is_shown_once_and_can_be_reset(local):
