@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 from events.desk.picking import candidates
 from events.intake.cleaning import storable
 from events.models import Event
-from events.pages.cards import FULL_SAMPLE, latest_cards
+from events.pages.cards import card_of
 from events.pages.forms import LONGEST_QUERY
 from events.pages.views.common import View, event_view, ids_in, user_of
 from events.store import corrections
@@ -55,11 +55,11 @@ def pick(request: HttpRequest, event: Event) -> HttpResponse:
     if chosen and not articles:
         messages.error(request, "Those articles are no longer in this event.")
         return redirect(event)
-    if not (cards := latest_cards([event.pk], FULL_SAMPLE)):
+    if not (card := card_of(event)):
         return redirect(event)
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
-    context = {"stream": event.stream, "event": event, "card": cards[0], "articles": articles}
-    context |= {"query": query, "candidates": candidates(event, cards[0], query, chosen)}
+    context = {"stream": event.stream, "event": event, "card": card, "articles": articles}
+    context |= {"query": query, "candidates": candidates(event, card, query, chosen)}
     return render(request, "desk/pick.html", context)
 
 

@@ -6,7 +6,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from events.models import Hit, Membership, Watch
-from events.pages.cards import FULL_SAMPLE, Card, latest_cards
+from events.pages.cards import FULL_SAMPLE, Card, card_of, latest_cards
 from events.pages.heirs import heirs_of
 from events.pages.related import sharing_words
 from events.pages.search import matches
@@ -39,8 +39,7 @@ def with_cards(hits: Sequence[Hit]) -> list[tuple[Hit, Card]]:
 
 def example_of(watch: Watch) -> Card | None:
     """The event that the watch follows, unless it follows words or the event has been pruned."""
-    cards = latest_cards([watch.event.current().pk], FULL_SAMPLE) if watch.event else []
-    return cards[0] if cards else None
+    return card_of(watch.event.current()) if watch.event else None
 
 
 def _matches(watch: Watch) -> QuerySet[Membership]:

@@ -34,7 +34,7 @@ def _suggested(event: Event, card: Card, articles: Collection[int]) -> list[Card
 
 def _searched(event: Event, query: str) -> list[Card]:
     results = latest_round(matches(event.stream, query))
-    by_words = cards_for(results.most_covered()[: MOST_OFFERED + 1], results.coverage)
+    by_words = cards_for(results.most_matched()[: MOST_OFFERED + 1], results.coverage)
     named = _ADDRESS_OR_ID.fullmatch(query)
     ids = event.stream.events.filter(pk=named[1]).values_list("pk", flat=True) if named else []
     return latest_cards(list(heirs_of(ids).values())) + by_words

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -17,7 +17,7 @@ from events.desk import hits
 from events.intake.cleaning import storable
 from events.models import Event, Stream, Watch
 from events.models.watches import new_watch_token
-from events.pages.cards import FULL_SAMPLE, latest_cards
+from events.pages.cards import card_of
 from events.pages.views.common import event_view, page_of, stream_view, user_of
 from events.store.search_index import matching
 
@@ -68,8 +68,9 @@ def watch_search(request: HttpRequest, stream: Stream) -> HttpResponse:
 @event_view
 def watch_event(request: HttpRequest, event: Event) -> HttpResponse:
     event = event.current()
-    headline = "".join(card.headline for card in latest_cards([event.pk], FULL_SAMPLE))
-    new = {"name": Truncator(f"Like “{headline}”").chars(LONGEST_NAME), "stream": event.stream}
+    if not (card := card_of(event)):
+        raise Http404
+    new = {"name": Truncator(f"Like “{card.headline}”").chars(LONGEST_NAME), "stream": event.stream}
     watch = _own(request).filter(event=event).first()
     return redirect(watch or Watch.objects.create(user=user_of(request), event=event, **new))
 

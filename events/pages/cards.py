@@ -11,14 +11,15 @@ from django.db.models import F
 from django.db.models.lookups import IsNull
 
 from events.models import Event, Membership
-from events.pages.coverage import Coverage, Row, latest_coverage, section_of
+from events.pages.coverage import ROW_FIELDS, Coverage, Row, gather, latest_coverage, section_of
 from events.pages.headlines import best_first, headline_of, lead_of
 from events.pages.periods import Period
 from events.pages.profiles import Profile, names_in, profile_of
 from events.pages.samples import Sample, choose, read_samples
 
 # Events at the top of a list are read closely; the rest, enough to tell what they are about.
-CLOSELY_READ, FULL_SAMPLE, SMALL_SAMPLE = 30, 20, 6
+CLOSELY_READ, FULL_SAMPLE, SMALL_SAMPLE = 25, 20, 4
+NAMES_SAMPLE = 8
 
 
 class Report(NamedTuple):
@@ -64,8 +65,9 @@ class Card:
         return next(filter(None, leads), "")
 
     @cached_property
-    def names(self) -> Profile:
-        return profile_of(names_in(sample.title, sample.opening) for sample in self.samples)
+    def names(self) -> dict[str, float]:
+        some = self.samples[:: 1 + len(self.samples) // NAMES_SAMPLE]
+        return profile_of(names_in(sample.title, sample.opening) for sample in some)
 
     @cached_property
     def profile(self) -> Profile:
@@ -99,7 +101,7 @@ class Card:
 
     @cached_property
     def _best_first(self) -> list[Sample]:
-        return best_first(self.samples)
+        return best_first(self.samples, self.profile)
 
     @cached_property
     def _publisher_names(self) -> dict[int | None, str]:
@@ -130,6 +132,12 @@ def cards_for(
 def latest_cards(event_ids: Sequence[int], per_event: int = SMALL_SAMPLE) -> list[Card]:
     """Cards that speak through each event's latest articles."""
     return cards_for(event_ids, latest_coverage(event_ids, per_event))
+
+
+def card_of(event: Event) -> Card | None:
+    """The event as its own page heads it. None for one that is merged or has lost its articles."""
+    rows = event.memberships.order_by("time", "number").values_list(*ROW_FIELDS)
+    return next(iter(cards_for([event.pk], gather(Row(*row) for row in rows))), None)
 
 
 def _reports(event_ids: Collection[int]) -> dict[int, list[Report]]:

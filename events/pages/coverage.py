@@ -1,6 +1,6 @@
 """Which articles cover which events, read without building a model object for each."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -64,13 +64,16 @@ def ranked(coverage: Coverage) -> list[int]:
 
 
 def section_of(rows: list[Row]) -> str:
-    """The subject that most of its articles are filed under, unless few name any."""
+    """The section that most of its articles are filed under."""
     if len(rows) == 1:
         return rows[0].section or GENERAL
-    subjects = Counter(row.section for row in rows if row.section not in ("", GENERAL))
-    subject, votes = subjects.most_common(1)[0] if subjects else (GENERAL, 0)
-    general = sum(row.section == GENERAL for row in rows)
-    return subject if votes >= general else GENERAL
+    votes: dict[str, float] = {}
+    for row in rows:
+        # So a tie goes to a subject.
+        vote = 0.99 if row.section == GENERAL else 1
+        votes[row.section] = votes.get(row.section, 0) + vote
+    votes.pop("", None)
+    return max(votes, key=votes.__getitem__, default=GENERAL)
 
 
 def _in_order(memberships: QuerySet[Membership]) -> QuerySet[Membership]:

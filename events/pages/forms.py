@@ -87,7 +87,7 @@ class SearchForm(RangeForm):
     q = forms.CharField(required=False, max_length=LONGEST_QUERY)
     publisher = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
     order = forms.ChoiceField(
-        required=False, choices=[("", "Most covered"), ("latest", "Latest first")]
+        required=False, choices=[("", "Most matches"), ("latest", "Latest first")]
     )
     # The last article of the round of results before this one.
     before = forms.IntegerField(required=False)
@@ -98,4 +98,4 @@ class SearchForm(RangeForm):
         self.fields["publisher"].choices = [("", "Any"), *publishers]  # type: ignore[attr-defined]
 
     def filters(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("publisher", "from", "to", "order")]
+        return [self[name] for name in ("from", "to", "publisher", "order")]

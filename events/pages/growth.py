@@ -32,7 +32,7 @@ def growth_chart(places: list[Place], reports: list[Report], zone: tzinfo) -> Ch
     data[0] |= {"fillcolor": "rgba(90,140,200,.13)", "hovertemplate": "%{y}, latest by %{text}"}
     data[1] |= {"hovertemplate": "%{y}"}
     label = f"Coverage over time, rising to {len(places)} articles by {publishers[-1]} publishers"
-    return chart({"data": data, "layout": _layout(len(places))}, label, height=230)
+    return chart({"data": data, "layout": _layout(len(places))}, label, height=200)
 
 
 def _layout(articles: int) -> dict[str, Any]:

@@ -8,14 +8,14 @@ from datetime import timedelta
 import regex
 from django.utils.text import Truncator
 
-from events.pages.profiles import cosine, profile_of
+from events.pages.profiles import Profile, cosine
 from events.pages.samples import Sample
 
 HEADLINE_CHARACTERS = 200
 SHORTEST_LEAD, LEAD_CHARACTERS = 60, 260
-# An article this much older than the event's latest has lost half of what recency can give.
-HALF_LIFE = timedelta(hours=2)
-RECENCY_SHARE = 0.6
+# Recency in two parts, each a share and its half-life: being the very latest soon counts for
+# little, and being from the same day or two still counts.
+RECENCY = ((0.6, timedelta(hours=2)), (0.4, timedelta(days=2)))
 OUTDATED, STANDING = 0.5, 1.2
 EASY_LENGTH = 100
 # Enough of a word to tell it from others, and little enough to ignore its ending.
@@ -28,11 +28,12 @@ _TEASER = regex.compile(r"[?？؟]|^\W*['\"‘“„«»]|^\p{Lu}{4,}\b")
 _SENTENCES = re.compile(rf".{{{SHORTEST_LEAD},}}?(?:[^\W\d_]{{4}}[.!?]['\"’”]?(?= )|[。！？])")
 
 
-def best_first(samples: list[Sample]) -> list[Sample]:
+def best_first(samples: list[Sample], profile: Profile) -> list[Sample]:
     """`samples` come earliest first."""
     if len(samples) == 1:
         return samples
-    columns = [factor(samples) for factor in (_centrality, _agreement, _recency)]
+    centrality = [cosine(sample.weights, profile) ** 2 for sample in samples]
+    columns = [centrality, _agreement(samples), _recency(samples)]
     columns += [_currency(samples, kind) for kind in (_SCORE, _COUNT)]
     scores = list(map(math.prod, zip(map(_plainness, samples), *columns, strict=True)))
     return [samples[turn] for turn in sorted(range(len(samples)), key=lambda turn: -scores[turn])]
@@ -54,14 +55,9 @@ def lead_of(title: str, opening: str) -> str:
     return sentences[0] if sentences and not is_whole else _shorten(text, LEAD_CHARACTERS)
 
 
-def _centrality(samples: list[Sample]) -> list[float]:
-    profile = profile_of(sample.weights for sample in samples)
-    return [cosine(sample.weights, profile) ** 2 for sample in samples]
-
-
 def _recency(samples: list[Sample]) -> list[float]:
-    ages = [(samples[-1].time - sample.time) / HALF_LIFE for sample in samples]
-    return [1 - RECENCY_SHARE + RECENCY_SHARE * 0.5**age for age in ages]
+    ages = [samples[-1].time - sample.time for sample in samples]
+    return [sum(share * 0.5 ** (age / half_life) for share, half_life in RECENCY) for age in ages]
 
 
 def _currency(samples: list[Sample], kind: re.Pattern[str]) -> list[float]:
@@ -80,8 +76,8 @@ def _agreement(samples: list[Sample]) -> list[float]:
     """How far each title says what the other titles say."""
     titles = [set(_WORD_START.findall(sample.title.casefold())) for sample in samples]
     uses = Counter(word for title in titles for word in title)
-    shares = [sum(uses[word] for word in title) / (len(title) + 4) for title in titles]
-    return [(share / (max(shares) or 1)) ** 0.5 or 0.1 for share in shares]
+    shares = [sum(map(uses.__getitem__, title)) / (len(title) + 4) for title in titles]
+    return [share / (max(shares) or 1) or 0.1 for share in shares]
 
 
 def _plainness(sample: Sample) -> float:

@@ -4,20 +4,20 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from operator import itemgetter
+from typing import TypeVar
 
 import regex
 
-from events.text.analysis import term_id
-
 Profile = dict[int, float]
+Key = TypeVar("Key")
 
 PROFILE_TERMS = 40
 # The start of a capitalised word that opens no sentence; the end may be an inflection.
-_NAME = regex.compile(r"(?<=[^.!?:] )\p{Lu}\w{1,4}")
+_NAME = regex.compile(r" (?<![.!?:] )(\p{Lu}\w{1,4})")
 
 
-def profile_of(vectors: Iterable[Profile]) -> Profile:
-    sums: defaultdict[int, float] = defaultdict(float)
+def profile_of(vectors: Iterable[dict[Key, float]]) -> dict[Key, float]:
+    sums: defaultdict[Key, float] = defaultdict(float)
     for vector in vectors:
         for term, weight in vector.items():
             sums[term] += weight
@@ -26,13 +26,13 @@ def profile_of(vectors: Iterable[Profile]) -> Profile:
     return {term: weight / length for term, weight in heaviest}
 
 
-def cosine(one: Profile, other: Profile) -> float:
+def cosine(one: dict[Key, float], other: dict[Key, float]) -> float:
     return sum([one[term] * other[term] for term in one.keys() & other.keys()])
 
 
-def names_in(title: str, opening: str) -> Profile:
+def names_in(title: str, opening: str) -> dict[str, float]:
     """The people, places and bodies that an article seems to name."""
     in_title = _NAME.findall(title)
     capitalises_every_word = 2 * len(in_title) > title.count(" ")
     names = _NAME.findall(opening) + ([] if capitalises_every_word else in_title)
-    return {term_id(name.casefold()): 1.0 for name in names}
+    return dict.fromkeys(map(str.casefold, names), 1.0)

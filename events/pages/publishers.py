@@ -45,13 +45,14 @@ def _races(stream: Stream, period: Period) -> tuple[Counter[int], Counter[int]]:
     reports = Membership.objects.filter(
         event__in=events, is_report=True, publisher__isnull=False, article__published__isnull=False
     )
-    rows = reports.order_by("event", "time").values_list("event", "publisher", "time")
+    # Asked to sort, PostgreSQL would read the whole archive in the order of its events.
+    rows = sorted(reports.values_list("event", "time", "publisher"))
     shared: Counter[int] = Counter()
     earliest: Counter[int] = Counter()
-    for _, group in groupby(rows.iterator(), itemgetter(0)):
+    for _, group in groupby(rows, itemgetter(0)):
         if len(field := list(group)) > 1:
-            for _, publisher, time in field:
+            for _, time, publisher in field:
                 if period.start <= time < period.end:
                     shared[publisher] += 1
-                    earliest[publisher] += time < field[1][2]
+                    earliest[publisher] += time < field[1][1]
     return shared, earliest

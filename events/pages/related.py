@@ -12,9 +12,9 @@ from events.pages.words import key_words
 from events.store.search_index import matching_two_of
 
 REACH = timedelta(days=7)
-WORDS_ASKED = 8
+WORDS_ASKED = 6
 ARTICLES_READ = 500
-CANDIDATES = 40
+CANDIDATES = 30
 MOST_RELATED = 8
 
 

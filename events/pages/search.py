@@ -20,7 +20,7 @@ class Results:
     article_count: int
     oldest: Membership | None  # where the next round begins, if there is one
 
-    def most_covered(self) -> list[int]:
+    def most_matched(self) -> list[int]:
         sizes = Counter({event: len(rows) for event, rows in self.coverage.items()})
         return [event for event, _ in sizes.most_common()]
 

@@ -22,10 +22,10 @@ def counted(number: int, noun: str) -> str:
 @register.filter
 def moment(value: datetime, period: Period | None = None) -> str:
     """A time in the page's zone, without what goes without saying in `period`."""
-    local = timezone.localtime(value)
+    local = value.astimezone(zone := timezone.get_current_timezone())
     # Publishers that give only a date are stored at midnight.
     clock = "" if local.time() == time.min else f"{local:%H:%M}"
-    year = timezone.localtime(period.start if period else None).year
+    year = (period.start.astimezone(zone) if period else datetime.now(zone)).year
     day = f"{local.day} {local:%b}" + ("" if local.year == year else f" {local.year}")
     same_day = period and period.day == local.date()
     text = clock if clock and same_day else ", ".join(filter(None, (day, clock)))
