@@ -5,12 +5,13 @@ from django import forms
 from django.conf import settings
 
 from events.feeds.opml import OPML_BYTES, Subscription, read_opml
-from events.feeds.starters import STARTER_LISTS
+from events.feeds.starters import LANGUAGES, STARTER_LISTS
 from events.feeds.subscribing import feed_address
 from events.intake.incoming import IntakeError
 from events.models import Feed, Stream
 from events.models.feeds import DEFAULT_INTERVAL_MINUTES
 from events.models.streams import DEFAULT_STREAM
+from events.store.streams import planned_stream, saved_stream
 
 _STARTERS = {url: title for feeds in STARTER_LISTS.values() for url, title in feeds}
 _INTERVALS = {5: "5 minutes", 15: "15 minutes", 30: "30 minutes", 60: "hour", 360: "6 hours"}
@@ -47,6 +48,7 @@ class AddFeedsForm(forms.Form):
         real = Stream.objects.filter(fictional=False).order_by("pk")
         self.streams = list(real.values_list("name", flat=True))
         self.may_add_stream = may_add_stream
+        self.language: str | None = None
         initial = {
             "stream": next(iter(self.streams), DEFAULT_STREAM),
             "timezone": settings.TIME_ZONE,
@@ -68,7 +70,12 @@ class AddFeedsForm(forms.Form):
             raise forms.ValidationError(str(error)) from error
 
     def clean_starters(self) -> list[Subscription]:
-        return [Subscription(url, _STARTERS[url]) for url in self.cleaned_data["starters"]]
+        ticked = set(self.cleaned_data["starters"])
+        lists = [name for name, feeds in STARTER_LISTS.items() if ticked & dict(feeds).keys()]
+        if len(lists) > 1:
+            raise forms.ValidationError("A stream has one language. Add one list at a time.")
+        self.language = LANGUAGES[lists[0]] if lists else None
+        return [Subscription(url, title) for url, title in _STARTERS.items() if url in ticked]
 
     def clean_stream(self) -> str:
         name = self.cleaned_data["stream"]
@@ -90,8 +97,8 @@ class AddFeedsForm(forms.Form):
         ]
 
     def chosen_stream(self) -> Stream:
-        zone = self.cleaned_data["timezone"] or settings.TIME_ZONE
-        return Stream.objects.get_or_create({"timezone": zone}, name=self.cleaned_data["stream"])[0]
+        name, zone = self.cleaned_data["stream"], self.cleaned_data["timezone"]
+        return saved_stream(planned_stream(name, self.language, zone))
 
     def options(self) -> dict[str, Any]:
         interval = self.cleaned_data["interval_minutes"] or DEFAULT_INTERVAL_MINUTES

@@ -2,6 +2,7 @@
 
 from events.feeds.opml import Subscription
 
+LANGUAGES = {"English": "en", "Croatian": "hr"}
 STARTER_LISTS = {
     "English": [
         Subscription("https://feeds.bbci.co.uk/news/world/rss.xml", "BBC News"),

@@ -30,7 +30,8 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 # UTF-8 that was once taken for a Windows code page: "Ã©" for "é", "â€™" for "’".
-_MISREAD = re.compile("[ÂÃÄÅĂĹÐÑâ][\x80-\xbf€‚„…†‡‘’“”–—™ŒŠŤŽšťžľˇ]")
+# Or the other way round, which leaves curly quotes and dashes as the controls 91 to 97.
+_MISREAD = re.compile("[ÂÃÄÅĂĹÐÑâ\x91-\x97](?:(?<=[\x91-\x97])|[\x80-\xbf€‚„…†‡‘’“”–—™ŒŠŤŽšťžľˇ])")
 _SEPARATOR = re.compile(r" (?:[-|–—·•»«]|::|--) ")
 _SITE_WORDS = re.compile(r"^the|(?:news|online|portal)$")
 
@@ -109,8 +110,11 @@ def _names_site(part: str, site: frozenset[str]) -> bool:
 
 @lru_cache(maxsize=10_000)
 def _spellings(name: str) -> frozenset[str]:
-    whole, label = _squash(name), _squash(name.partition(".")[0])
-    return frozenset({whole, label, label.removeprefix("the")} - {""})
+    """A name, or each label of a host, alone and with those after it."""
+    labels = [_squash(label) for label in name.split(".", 4)]
+    named = range(max(1, len(labels) - 1))
+    found = {spelling for at in named for spelling in (labels[at], "".join(labels[at:]))}
+    return frozenset(found | {spelling.removeprefix("the") for spelling in found}) - {""}
 
 
 def _squash(name: str) -> str:

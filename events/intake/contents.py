@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,9 @@ from events.intake import limits
 from events.intake.incoming import IntakeError
 
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# No spreadsheet writes these, and a short file in a common encoding can pass for one.
+_RARE = ("iso8859-3", "iso8859-10", "iso8859-14", "iso8859-16")
+_UNPACKED_ON_TRUST = 32 * limits.MEGABYTE
 
 
 @dataclass
@@ -30,7 +34,7 @@ class Contents:
 
     @cached_property
     def encoding(self) -> str:
-        encoding = chardet.detect(self.data, max_bytes=len(self.data))["encoding"]
+        encoding = chardet.detect(_telling_part(self.data), exclude_encodings=_RARE)["encoding"]
         if not encoding:
             raise IntakeError(f"{self.name} is not text. Save it as CSV, xlsx or JSON Lines.")
         return encoding
@@ -60,6 +64,18 @@ def load(path: Path | str, name: str = "") -> Contents:
     return Contents(name, data)
 
 
+def _telling_part(data: bytes) -> bytes:
+    """The bytes to judge the encoding by. A file's first accent may come late."""
+    accent = re.search(rb"[\x80-\xff]", data)
+    at = accent.start() if accent else 0
+    start = max(0, at - 400, data.rfind(b"\n", 0, at)) // 4 * 4  # whole characters of UTF-32
+    part = data[start : start + 200_000]
+    # A character cut in half, as a shortened lead may end, must not garble the whole file.
+    as_utf8 = part.decode(errors="ignore").encode()
+    accents = len(as_utf8) - len(as_utf8.decode("ascii", "ignore"))
+    return as_utf8 if accents > 10 * (len(part) - len(as_utf8)) else part
+
+
 def _read(path: Path, name: str) -> bytes:
     size = path.stat().st_size
     limits.check_size(name, size, limits.FILE_BYTES)
@@ -71,6 +87,8 @@ def _read(path: Path, name: str) -> bytes:
 
 def _gunzip(data: bytes, name: str) -> bytes:
     with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+        if len(start := file.read(_UNPACKED_ON_TRUST)) < _UNPACKED_ON_TRUST:
+            return start
         # Seeking unpacks without keeping, so an oversized file is refused in constant memory.
         size = file.seek(limits.UNPACKED_BYTES + 1)
         limits.check_size(f"{name}, unpacked,", size, limits.UNPACKED_BYTES)

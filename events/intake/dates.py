@@ -14,6 +14,7 @@ Ask = Callable[[], str]
 
 _NUMERIC = re.compile(r"(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{1,2})(?!\d)\.?(.*)")
 _CLOCK = re.compile(r"(\d{1,2})[:.h](\d\d)(?:[:.](\d\d))? ?(?:([ap])\.?m\.?|h)?", re.IGNORECASE)
+_YEAR_THEN_CLOCK = re.compile(r"([^:]* \d{4}\.?),? (?:at |u )?(\d\d?:[\d:]+(?: ?[AaPp][Mm])?)")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _WEEKDAY = re.compile(r"^[^\W\d]+\.?, *(?=\d{1,2}\b[./ -]+(?:\d+[./-]|[^\W\d]))")
 # Only what the mail parser gets right: it would take CET for UTC.
@@ -96,6 +97,8 @@ def _parse(text: str, order: Ask, language: Ask) -> datetime | None:
         return parsedate_to_datetime(text.replace("-0000", "+0000"))
     if re.match(r"\d{8}T", text):
         return datetime.fromisoformat(text)
+    if timed := _YEAR_THEN_CLOCK.fullmatch(text):  # words are slow to read, and days repeat
+        return _at(_from_words(timed[1], language()), timed[2])
     return _from_words(text, language())
 
 
@@ -128,7 +131,11 @@ def _from_parts(parts: re.Match[str], ask_order: Ask) -> datetime:
     if len(parts[1 if order == "ymd" else 4]) <= 2:
         value["y"] += 2000 if value["y"] < 69 else 1900
     day = datetime(value["y"], value["m"], value["d"])  # noqa: DTZ001  (the caller adds the zone)
-    time = re.sub(r"^(?:[\s,T@|-]|at |u |um |à )+", "", parts[5])
+    return _at(day, parts[5])
+
+
+def _at(day: datetime, time: str) -> datetime:
+    time = re.sub(r"^(?:[\s,T@|-]|at |u |um |à )+", "", time)
     if not time:
         return day
     if clock := _CLOCK.fullmatch(time):

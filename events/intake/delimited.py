@@ -67,7 +67,7 @@ class _Lines:
 
     def __next__(self) -> str:
         self.taken.append(self.returned.popleft() if self.returned else next(self.text))
-        return self.taken[-1]
+        return limits.check_length("line", self.taken[-1], limits.LINE)
 
     def keep_only_first(self) -> str:
         self.returned.extendleft(reversed(self.taken[1:]))

@@ -197,6 +197,6 @@ def _json_entry(parsed: Any, base: str) -> Entry:
 
 def _section(categories: list[str], url: str) -> str:
     """Categories after the first are often mere tags, so the address comes before them."""
-    named = [section_from_category(plain_line(name)) for name in categories[:20]]
+    named = [section_from_category(plain_line(name[:500])) for name in categories[:20]]
     fitting = [name for name in named if len(name) <= limits.SECTION]
     return best_section([*fitting[:1], section_of(url), *fitting[1:]])

@@ -8,14 +8,18 @@ from functools import lru_cache
 ROWS_SEARCHED = 50
 
 
-@lru_cache(maxsize=4096)
 def header_key(header: str) -> str:
     """One spelling for `Published At`, `published_at` and `publishedAt`."""
+    return _key(header[:200])
+
+
+@lru_cache(maxsize=4096)
+def _key(header: str) -> str:
     return re.sub(r"[\W_]+", "", header.casefold()) or header.strip()
 
 
 def count_expected(cells: Iterable[str], expected: frozenset[str]) -> int:
-    return len({header_key(cell) for cell in cells if len(cell) < 200} & expected)
+    return len({header_key(cell) for cell in cells} & expected)
 
 
 def find_header(rows: Sequence[Sequence[str]], expected: frozenset[str]) -> int:

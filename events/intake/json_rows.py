@@ -34,6 +34,8 @@ def is_json_lines(contents: Contents) -> bool:
 
 
 def decode(text: str) -> Any:
+    if len(text) > limits.JSON_VALUES and sum(map(text.count, ",[{")) > limits.JSON_VALUES:
+        raise IntakeError(f"The JSON has over {limits.JSON_VALUES:,} values. Use JSON Lines.")
     try:
         return _DECODER.decode(text)
     except RecursionError:

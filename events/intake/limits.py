@@ -9,11 +9,13 @@ UNPACKED_BYTES = 500 * MEGABYTE  # of a gzipped file or a workbook
 ROWS = 1_000_000
 COLUMNS = 1_000
 NESTING = 32  # levels of JSON in one row
+JSON_VALUES = 20_000_000  # in one document, which is held in memory whole
 
 FEED_BYTES = 15 * MEGABYTE
 FEED_ENTRIES = 2_000
 
 # In characters.
+LINE = 10_000_000  # of CSV
 TEXT = 500_000
 TITLE = 2_000
 GIVEN_ID = 500

@@ -46,14 +46,13 @@ def build_article(
     if not title and not text:
         raise IntakeError("It has neither a title nor a text.")
     url = check_length("address", web_address(storable(fields.get("url", ""))), limits.URL)
-    site = publisher_of(url)
-    publisher = _publisher(check_length("source", fields.get("source", ""), limits.URL)) or site
+    source = _publisher(check_length("source", fields.get("source", ""), limits.URL))
     article = Incoming(
-        title=without_site_name(check_length("title", title, limits.TITLE), publisher, site),
+        title=without_site_name(check_length("title", title, limits.TITLE), source, host_of(url)),
         text=text,
         given_id=check_length("id", storable(fields.get("id", "")), limits.GIVEN_ID),
         url=url,
-        publisher=check_length("source", publisher, limits.PUBLISHER),
+        publisher=check_length("source", source or publisher_of(url), limits.PUBLISHER),
         language=language_code(fields.get("language", "")[:40]),
         section=_section(fields.get("section", "")) or section_of(url),
         origin=origin,

@@ -15,6 +15,8 @@ from events.intake.cleaning import plain_line, plain_text, without_site_name
         ('<a title="a > b" href="x">Link</a> and <img src="cut', "Link and"),
         ("<![CDATA[Kept]]>", "Kept"),
         ("Nul\x00 and \ud800lone \x1b[32mgreen", "Nul and lone green"),
+        ("Lâ€™Ã©tÃ© arrive", "L’été arrive"),
+        ("It\x92s late", "It’s late"),
         ("C\u030cakovec", "Čakovec"),
     ],
 )
@@ -23,7 +25,16 @@ def test_markup_and_unstorable_characters_go(given_text, plain):
 
 
 @pytest.mark.parametrize(
-    "text", ["a < b > c", "x<b and y>0", "AT&T R&D &notable", "<unknown>", "👩‍🔧 می‌رود 中文", "?!"]
+    "text",
+    [
+        "a < b > c",
+        "x<b and y>0",
+        "AT&T R&D &notable",
+        "<unknown>",
+        "👩‍🔧 می‌رود 中文",
+        "?!",
+        "SÃO PAULO, Âge, Å… ja",
+    ],
 )
 def test_plain_text_survives(text):
     assert plain_text(text) == text

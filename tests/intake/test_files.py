@@ -80,9 +80,17 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(read, name):
     assert (articles[1].publisher, articles[1].section) == ("list.example", "culture")
 
 
-def test_an_accent_far_into_the_file_is_read(read):
-    articles = read("title\n" + "Plain words only\n" * 15_000 + "Požar\n")
-    assert articles[-1].title == "Požar"
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
+def test_an_accent_far_into_the_file_is_read(read, encoding):
+    table = (
+        "title\n" + f"{'Plain words only ' * 100}\n" * 200 + "".join(f'"{r[1]}"\n' for r in ROWS)
+    )
+    assert read(table.encode(encoding))[-1].title == ROWS[1][1]
+
+
+def test_one_cut_character_garbles_no_other(read):
+    articles = read(delimited([HEADERS, *ROWS]).encode() + "3,Čeka se poč".encode()[:-1])
+    assert [article.title for article in articles[1:]] == [ROWS[1][1], "Čeka se po\ufffd"]
 
 
 def test_a_stray_quotation_mark_swallows_no_row(read):

@@ -31,7 +31,7 @@ def test_a_gzip_that_unpacks_too_far_is_refused_in_little_memory(tmp_path):
     tracemalloc.start()
     try:
         assert "unpacked" in refusal_of(tmp_path / "big.gz", packed)
-        assert tracemalloc.get_traced_memory()[1] < 20 * limits.MEGABYTE
+        assert tracemalloc.get_traced_memory()[1] < 100 * limits.MEGABYTE
     finally:
         tracemalloc.stop()
 
@@ -57,6 +57,11 @@ def test_one_row_too_many_is_refused_before_any_is_read(tmp_path, monkeypatch, t
     assert "limit of 100 rows" in refusal_of(tmp_path / "news", table(101).encode())
     (tmp_path / "news").write_text(table(100))
     assert len(list(read_articles(tmp_path / "news"))) == 100
+
+
+def test_an_endless_line_or_document_is_refused_before_it_is_split(tmp_path):
+    assert "line has" in refusal_of(tmp_path / "news.csv", b"title\n" + b"," * (limits.LINE + 1))
+    assert "values" in refusal_of(tmp_path / "news.json", b"[" + b"{}," * (limits.JSON_VALUES // 2))
 
 
 def test_a_feed_with_too_many_entries_or_bytes_is_refused(tmp_path):
