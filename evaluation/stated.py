@@ -15,10 +15,11 @@ from evaluation.gold.judgments import (
     naming_columns,
     open_labels,
 )
-from evaluation.gold.matching import Directory
+from evaluation.gold.matching import Directory, address_key
 from evaluation.gold.types import Gold, Label
 from evaluation.models import GoldSet
 from evaluation.replay import Answer, Prediction
+from events.collection import Entry
 from events.intake.incoming import IntakeError, Refusal
 from events.intake.tables import Row, Table
 from events.models import Membership, Stream
@@ -104,13 +105,14 @@ def _find_in_stream(gold: Gold, stream: Stream) -> Iterator[int | None]:
     ids, entries = list(named), list(named.values())
     directory = Directory(entries)
     for row in rows:
-        # Unrelated files reuse ids, so without an address the title must agree too.
-        fitting = [
-            position
-            for position in directory.find(row)[0]
-            if row.url or row.title in (entries[position].title, entries[position].forms[0].title)
-        ]
+        fitting = [each for each in directory.find(row)[0] if _agrees(entries[each], row)]
         yield ids[fitting[0]] if len(fitting) == 1 else None
+
+
+def _agrees(entry: Entry, row: Judgment) -> bool:
+    """Unrelated files reuse ids, so the title or the address must agree too."""
+    addresses = {address_key(form.url) for form in entry.forms} - {""}
+    return row.title in (entry.title, entry.forms[0].title) or address_key(row.url) in addresses
 
 
 def _live_statements(ids: list[int], detects_apart: bool) -> dict[int, Statement]:

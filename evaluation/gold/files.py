@@ -8,8 +8,8 @@ from evaluation.gold.judgments import (
     EVENT_HEADERS,
     Judgment,
     LabelOptions,
-    event_column,
     find_columns,
+    has_labels,
     judgment_in,
     open_labels,
     read_judgments,
@@ -61,11 +61,7 @@ def _holds_labels(articles: Table, labelling: LabelOptions) -> bool:
     """A workbook may keep them on another sheet."""
     if len(articles.sheets) < 2:
         return True
-    if labelling.sheet:
-        return labelling.sheet == articles.sheet
-    return bool(
-        articles.find(labelling.event_column) if labelling.event_column else event_column(articles)
-    )
+    return labelling.sheet == articles.sheet if labelling.sheet else has_labels(articles, labelling)
 
 
 def _sheet_rows(

@@ -52,7 +52,16 @@ class Columns(NamedTuple):
 def open_labels(path: Path, options: LabelOptions) -> Table:
     expected = [*EVENT_HEADERS, *LEVEL_HEADERS, options.event_column, options.key_column]
     expected += [name for field in ("id", "url", "title") for name in USUAL_NAMES[field]]
-    return read_table(path, expected, sheet=options.sheet, name=options.name)
+    table = read_table(path, expected, sheet=options.sheet, name=options.name)
+    if options.sheet or has_labels(table, options):
+        return table
+    # A workbook's likeliest sheet may be the one with the articles.
+    others = (read_table(path, expected, sheet=each, name=options.name) for each in table.sheets)
+    return next((other for other in others if has_labels(other, options)), table)
+
+
+def has_labels(table: Table, options: LabelOptions) -> bool:
+    return bool(table.find(*([options.event_column] if options.event_column else EVENT_HEADERS)))
 
 
 def read_judgments(table: Table, options: LabelOptions) -> Iterator[Judgment | Refusal]:
@@ -70,7 +79,7 @@ def naming_columns(table: Table, options: LabelOptions) -> Columns:
 
 def find_columns(table: Table, options: LabelOptions) -> Columns:
     level = _level_column(table)
-    event = _chosen(table, options.event_column) or event_column(table, level)
+    event = _chosen(table, options.event_column) or _event_column(table, level)
     if not event:
         raise IntakeError(f"{table.name} has no event column. {_present(table)} Say which it is.")
     key = _chosen(table, options.key_column)
@@ -79,7 +88,7 @@ def find_columns(table: Table, options: LabelOptions) -> Columns:
     return Columns(event, given_id, url, title, "" if level == event else level)
 
 
-def event_column(table: Table, level: str = "") -> str:
+def _event_column(table: Table, level: str) -> str:
     found = (table.find(name) for name in EVENT_HEADERS)
     return next((header for header in found if header and header != level), "")
 

@@ -5,9 +5,8 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array, hstack
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
+from evaluation.metrics.matching import heaviest_matching
 from evaluation.metrics.overlaps import Labels, Overlaps
 
 
@@ -58,12 +57,7 @@ def ceaf_e(overlaps: Overlaps) -> Score:
     """Pair events one to one for the greatest summed Dice overlap (Luo, 2005)."""
     gold, predicted = overlaps.gold_sizes, overlaps.predicted_sizes
     dice = 2 * overlaps.counts / (gold[overlaps.rows] + predicted[overlaps.columns])
-    # The sparse solver must match every row and reads 0 as no edge. So each gold event gets a
-    # spare column of its own, and every weight is raised by 1.
-    cells = (overlaps.rows.astype(np.int32), overlaps.columns.astype(np.int32))
-    weights = hstack([csr_array((dice + 1, cells)), eye_array(len(gold))], format="csr")
-    matched = weights[min_weight_full_bipartite_matching(weights, maximize=True)]
-    total = float((matched - 1).sum())
+    total = heaviest_matching(overlaps.rows, overlaps.columns, dice)
     return Score(total / len(predicted), total / len(gold))
 
 

@@ -68,9 +68,9 @@ def test_f05_favours_precision():
 
 def test_ceaf_e_needs_no_dense_table_for_many_events():
     # A dense table of these events would take 20 GB.
-    gold = [number // 2 for number in range(100_000)]
-    shifted = [(number + 1) // 2 % 50_000 for number in range(100_000)]
-    assert ceaf_e(Overlaps(gold, shifted)).f() == pytest.approx(0.5)
+    gold = [number // 4 for number in range(200_000)]
+    shifted = [(number + 1) // 4 % 50_000 for number in range(200_000)]
+    assert ceaf_e(Overlaps(gold, shifted)).f() == pytest.approx(3 / 4)
 
 
 def test_figure_5_4_of_the_thesis():

@@ -1,0 +1,127 @@
+import os
+
+import pytest
+from django.conf import settings
+
+from evaluation import drafts, snapshots
+from evaluation.models import GoldSet, Run
+from tests.evaluation.samples import ARTICLES, EVENTS, LABELS, fill, finish_runs, upload
+
+GOLD_SETS = "/admin/evaluation/goldset/"
+
+pytestmark = pytest.mark.usefixtures("researcher")
+
+
+def preview(client, labels, **fields):
+    sent = client.post(f"{GOLD_SETS}add/", {"labels": labels, "blank": "unlabelled", **fields})
+    return sent.url
+
+
+def start(client, gold_set, kind, **fields):
+    action = {"action": f"start_{kind}", "_selected_action": gold_set.pk}
+    form = client.post(GOLD_SETS, action).url
+    assert client.get(form).status_code == 200
+    return client.post(form, fields or {"start": ""})
+
+
+def test_the_preview_tells_all_and_saves_nothing(client):
+    labels = upload(LABELS + "99,ferry\n5,choir\n")
+    url = preview(client, labels, articles=upload(ARTICLES, "news.csv"))
+    page = client.get(url)
+    assert "No article is known as “99”" in page.text
+    assert "“5” is in both “bees” and “choir”" in page.text
+    # One publisher has two of the three ferry articles.
+    assert page.context["gold_set"].strict_ceiling == pytest.approx(11 / 13)
+    assert not GoldSet.objects.exists()
+    for _ in range(2):
+        client.post(url, {"save": ""})
+    assert (GoldSet.objects.get().name, GoldSet.objects.get().labels) == ("gold", 5)
+
+
+def test_a_sheet_with_its_own_headers_is_mapped_in_the_preview(client):
+    url = preview(client, upload("Naslov;Događaj\nTrajekt nasukan;t\nZbor slavi;\nTrajekt plovi;t"))
+    assert "no event column" in client.get(url).text
+    client.post(url, {"title": "Naslov", "event_column": "Događaj", "blank": "alone", "save": ""})
+    assert not GoldSet.objects.exists()  # what changed has yet to be previewed
+    client.post(url, {"save": ""})
+    assert GoldSet.objects.values_list("labels", "events").get() == (3, 2)
+
+
+def test_labels_may_be_for_a_stream(client, stream, articles):
+    ids = fill(stream, articles)
+    client.post(preview(client, upload(LABELS), stream=stream.pk), {"save": ""})
+    assert snapshots.article_ids_needed(stream) == set(ids)
+
+
+@pytest.mark.parametrize("file", ["labels.csv", "labels.xlsx", "labels.jsonl", "articles.tsv"])
+def test_a_download_uploads_as_the_next_version(client, gold_set, file):
+    content = client.get(f"/evaluation/gold/{gold_set.pk}/{file}").content
+    source = {"base": gold_set.pk} if file.startswith("labels") else {}
+    client.post(preview(client, upload(content, file), name="harbour", **source), {"save": ""})
+    second = GoldSet.objects.get(version=2)
+    assert snapshots.load(second).events() == EVENTS
+    assert second.data_hash == gold_set.data_hash
+
+
+def test_a_file_that_is_no_table_gets_a_message(client):
+    page = client.get(preview(client, upload(b"PK\x03\x04 broken", "gold.xlsx")))
+    assert "gold.xlsx" in page.context["problem"]
+
+
+def test_an_abandoned_upload_is_discarded(client):
+    url = preview(client, upload(LABELS))
+    os.utime(settings.MEDIA_ROOT / "gold" / url.split("/")[-2], (0, 0))
+    drafts.discard_abandoned()
+    assert client.get(url).url == f"{GOLD_SETS}add/"
+
+
+def test_each_method_ticked_gets_a_run_and_they_compare(client, gold_set):
+    start(client, gold_set, "method", methods=["c3m", "single-link"], threshold=0.4)
+    finish_runs()
+    assert [run.trials.get().settings["threshold"] for run in Run.objects.all()] == [0.4, 0.4]
+    action = {"action": "compare", "_selected_action": [run.pk for run in Run.objects.all()]}
+    assert "Which is better?" in client.post("/admin/evaluation/run/", action, follow=True).text
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "cause"),
+    [
+        ("method", {"methods": "c3m-thesis", "publisher_rule": "follow-ups"}, "no score threshold"),
+        ("sweep", {"method": "c3m", "threshold": "0,2 0,3"}, "decimals with a point"),
+        ("sweep", {"method": "c3m", "threshold": "0.2, nan"}, "from 0 to 1"),
+        ("sweep", {"method": "c3m"}, "two or more values"),
+        ("prediction", {"file": upload("id,event\n1,a\n")}, "no event for 5"),
+    ],
+)
+def test_bad_settings_start_nothing(client, gold_set, kind, fields, cause):
+    assert cause in start(client, gold_set, kind, **fields).text
+    assert not Run.objects.exists()
+
+
+def test_a_prediction_file_is_scored(client, gold_set):
+    start(client, gold_set, "prediction", file=upload(LABELS))
+    finish_runs()
+    assert Run.objects.get().trials.get().scores["bcubed_f1"] == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows"),
+    [
+        ("thesis", {"table-5.2": 6, "table-5.3": 6, "table-6.2": 4, "table-6.3": 4}),
+        ("croatian", {"table-1": 6, "table-2": 6, "figure-1": 20, "table-3": 20}),
+    ],
+)
+def test_a_preset_fills_its_papers_tables(client, gold_set, kind, rows):
+    url = start(client, gold_set, kind).url
+    finish_runs()
+    tables = client.get(url, {"download": "json"}).json()["tables"]
+    assert {slug: len(tables[slug]) for slug in rows} == rows
+    assert client.get(url).text.count('class="chart"') == 4
+
+
+def test_a_gold_set_cannot_be_edited_but_can_be_deleted_with_its_runs(client, finished):
+    gold_set = finished().gold_set
+    client.post(f"{GOLD_SETS}{gold_set.pk}/change/", {"name": "other"})
+    assert GoldSet.objects.get().name == "harbour"
+    client.post(f"{GOLD_SETS}{gold_set.pk}/delete/", {"post": "yes"})
+    assert not Run.objects.exists()

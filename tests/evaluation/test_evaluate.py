@@ -1,0 +1,52 @@
+import csv
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from evaluation.measures import MEASURES
+from evaluation.metrics.overlaps import Overlaps
+from evaluation.metrics.partitions import bcubed
+from events import demo
+from tests.evaluation.samples import LABELS
+
+
+def evaluate(*arguments):
+    call_command("evaluate", *map(str, arguments), stdout=(out := StringIO()))
+    return out.getvalue()
+
+
+def column(path, name):
+    with path.open(encoding="utf-8", newline="") as file:
+        return {row["id"]: row[name] for row in csv.DictReader(file)}
+
+
+def test_it_scores_what_cluster_writes_and_touches_no_database(local, tmp_path):
+    figures = json.loads(local.manage("evaluate", demo.ARTICLES, demo.ARTICLES, "--json").stdout)
+    call_command("cluster", demo.ARTICLES, output=tmp_path / "out.csv", stdout=StringIO())
+    gold, found = column(demo.ARTICLES, "event"), column(tmp_path / "out.csv", "event")
+    expected = bcubed(Overlaps(list(gold.values()), [found[key] for key in gold])).f()
+    assert figures["bcubed_f1"] == pytest.approx(expected)
+    assert MEASURES.keys() <= figures.keys()
+    assert not (local.folder / "home").exists()
+
+
+def test_repeated_methods_are_compared(articles, write):
+    arguments = (articles, write(LABELS), "--method=c3m", "--method=single-link")
+    assert "single-link less c3m" in evaluate(*arguments)
+    flat = json.loads(evaluate(*arguments, "--json"))
+    gain = flat["single-link.bcubed_f1"] - flat["bcubed_f1"]
+    assert flat["single-link.bcubed_f1_difference"] == pytest.approx(gain)
+    assert not any(isinstance(value, dict | list) for value in flat.values())
+
+
+def test_a_label_for_no_article_fails_the_command(articles, write, capsys):
+    with pytest.raises(CommandError, match="1 of the rows"):
+        evaluate(articles, write(LABELS + "99,ferry\n"))
+    assert "gold.csv, row 8: No article is known as “99”" in capsys.readouterr().err
+
+
+def test_a_missing_file_is_a_plain_error(articles, tmp_path):
+    with pytest.raises(CommandError, match=r"absent\.csv"):
+        evaluate(articles, tmp_path / "absent.csv")
