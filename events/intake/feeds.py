@@ -20,6 +20,7 @@ from events.intake.rows import article_language, build_article, language_code
 from events.intake.sections import best_section, section_from_category
 
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
+_XML_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*<")
 _XML_ENTRY = re.compile(rb"<(?:item|entry)[\s>]")
 _WORDPRESS_FOOTER = re.compile(r"The post .{1,300} (?:appeared first|first appeared) on .{1,99}")
 _FOOTER_REPEATS = 4
@@ -102,7 +103,7 @@ def is_feed(contents: Contents) -> bool:
 def parse_feed(contents: Contents, *, address: str = "", charset: str = "") -> ParsedFeed:
     """`address` and `charset` are what HTTP said of a fetched feed."""
     limits.check_size(contents.name, len(contents.data), limits.FEED_BYTES)
-    if contents.data.lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n").startswith(b"{"):
+    if not _XML_START.match(contents.data) and json_rows.is_json(contents):
         feed = _json_feed(contents, address)
     else:
         _check_entries(contents.name, len(_XML_ENTRY.findall(contents.data)))
@@ -118,7 +119,7 @@ def _check_entries(name: str, count: int) -> None:
 
 
 def _is_json_feed(contents: Contents) -> bool:
-    if not contents.opening.startswith("{") or json_rows.is_json_lines(contents):
+    if not json_rows.is_json(contents) or json_rows.is_json_lines(contents):
         return False
     return bool(_JSON_FEED.search(contents.text().read(limits.FEED_BYTES)))
 
@@ -172,7 +173,7 @@ def _xml_entry(parsed: Any, base: str) -> Entry:
 
 def _json_feed(contents: Contents, address: str) -> ParsedFeed:
     document = json_rows.json_document(contents)
-    items = document.pop("items", None)
+    items = document.pop("items", None) if isinstance(document, dict) else None
     if not isinstance(items, list):
         raise IntakeError(f"{contents.name} is not a JSON Feed: it has no list of items.")
     _check_entries(contents.name, len(items))

@@ -62,10 +62,11 @@ def test_the_servers_charset_counts_where_the_feed_declares_none():
     assert articles_in("<title>Čađa</title>", charset="iso-8859-2")[0].title == "Čađa"
 
 
-def test_a_json_feed_file_is_read_as_a_feed(tmp_path):
+@pytest.mark.parametrize("remark", ["", "// saved today\n"])
+def test_a_json_feed_file_is_read_as_a_feed(tmp_path, remark):
     item = {"id": 1, "url": "https://a.example/1", "content_html": "<p>Hi</p>", "tags": ["Sports"]}
     feed = {"version": "https://jsonfeed.org/version/1.1", "items": [item]}
-    (tmp_path / "feed.json").write_text(json.dumps(feed))
+    (tmp_path / "feed.json").write_text(remark + json.dumps(feed))
     [article] = read_articles(tmp_path / "feed.json")
     assert (article.given_id, article.text, article.section) == ("1", "Hi", "sport")
 
