@@ -4,6 +4,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 from django import forms
+from django.db.models import BigIntegerField
 from django.utils import timezone
 
 from events.models import Stream
@@ -90,7 +91,7 @@ class SearchForm(RangeForm):
         required=False, choices=[("", "Most matches"), ("latest", "Latest first")]
     )
     # The last article of the round of results before this one.
-    before = forms.IntegerField(required=False)
+    before = forms.IntegerField(required=False, min_value=1, max_value=BigIntegerField.MAX_BIGINT)
 
     def __init__(self, stream: Stream, *arguments: Any, **options: Any) -> None:
         super().__init__(stream, *arguments, **options)

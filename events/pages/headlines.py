@@ -24,7 +24,8 @@ _SCORE = re.compile(r"\b\d{1,3}[:–-]\d{1,3}\b")
 # Not a year, nor part of a score or a name.
 _COUNT = re.compile(r"(?<![\w.,:–-])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*(?![\w:–-])")
 # A question, a quotation or a shouted label (VIDEO, LIVE) seldom says what happened.
-_TEASER = regex.compile(r"[?？؟]|^\W*['\"‘“„«»]|^\p{Lu}{4,}\b")
+_QUESTION = re.compile("[?？؟]")
+_TEASER = regex.compile(r"^\W*['\"‘“„«»]|^\p{Lu}{4,}\b")
 _SENTENCES = re.compile(rf".{{{SHORTEST_LEAD},}}?(?:[^\W\d_]{{4}}[.!?]['\"’”]?(?= )|[。！？])")
 
 
@@ -84,6 +85,8 @@ def _plainness(sample: Sample) -> float:
     if not sample.title:
         return 0.3
     brevity = min(1.0, EASY_LENGTH / len(sample.title)) ** 0.5
+    if _QUESTION.search(sample.title):
+        return brevity * 0.5
     return brevity * (0.75 if _TEASER.search(sample.title) else 1.0)
 
 

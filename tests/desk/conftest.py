@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def client(client, editor):
+    client.force_login(editor)
+    return client

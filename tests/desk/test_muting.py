@@ -1,0 +1,39 @@
+from events.models import Article, MuteRule, Publisher
+from events.store import muting
+from tests.stories import DAY, card_ids, cover, top_ids
+
+MUTING = "/streams/news/muting/"
+
+
+def test_a_rule_hides_stored_and_later_articles_until_it_is_removed(client, stream, monkeypatch):
+    monkeypatch.setattr(muting, "ARTICLES_PER_COMMIT", 2)
+    flood, stars = cover(stream, "flood", "a"), cover(stream, "stars", "abc")
+    answer = client.post(MUTING, {"field": "title", "phrase": "HOROSCOPE"}, follow=True)
+    assert "now mute 3 articles" in answer.text
+    cover(stream, "stars", "d", 9)
+    assert top_ids(client.get(DAY)) == [flood.pk]
+    assert top_ids(client.get(DAY, {"muted": 1})) == [stars.pk, flood.pk]
+    assert card_ids(client.get("/streams/news/search/?q=horoscope")) == [stars.pk]
+    client.post(f"{MUTING}{MuteRule.objects.get().pk}/delete/")
+    assert top_ids(client.get(DAY)) == [stars.pk, flood.pk]
+
+
+def test_a_blank_phrase_is_refused_since_it_would_mute_everything(client, stream):
+    assert client.post(MUTING, {"field": "title", "phrase": "  "}).context["form"].errors
+    assert not MuteRule.objects.exists()
+
+
+def test_the_admin_applies_its_changes_too(
+    admin_client, stream, django_capture_on_commit_callbacks
+):
+    def muted_after(address, data):
+        with django_capture_on_commit_callbacks(execute=True):
+            admin_client.post(f"/admin/events/muterule/{address}/", data)
+        return Article.objects.filter(muted=True).count()
+
+    cover(stream, "stars", "ab")
+    rule = {"stream": stream.pk, "field": "url", "phrase": "/stars/"}
+    assert muted_after("add", rule) == 2
+    pk = MuteRule.objects.get().pk
+    assert muted_after(f"{pk}/change", rule | {"publisher": Publisher.objects.first().pk}) == 1
+    assert muted_after(f"{pk}/delete", {"post": "yes"}) == 0

@@ -1,0 +1,60 @@
+"""Model-written events, unlike enough for any method to tell apart, and ways to look at pages."""
+
+from tests.news import article, event_of, publish
+
+DAY = "/streams/news/2026-03-02/"
+STORIES = {
+    "flood": (
+        "River Orle floods Brackenford",
+        "Rescuers evacuated riverside streets by boat overnight after the embankment collapsed.",
+    ),
+    "vote": (
+        "Parliament passes pension reform",
+        "Deputies approved raising retirement age despite union protests outside the chamber.",
+    ),
+    "match": (
+        "Tarnholt United win cup final",
+        "Goalkeeper Ilvery saved two penalties before a record crowd at Selwin stadium.",
+    ),
+    "stars": (
+        "Daily horoscope for Aries",
+        "Venus brings luck, romance and unexpected money for fiery zodiac signs.",
+    ),
+}
+MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script>'
+
+
+def report(story, publisher, minutes=0, **fields):
+    title, text = STORIES[story]
+    fields.setdefault("url", f"https://{publisher}.example/{story}/{minutes}")
+    fields.setdefault("text", text)
+    return article(fields.pop("title", title), f"{publisher}.example", minutes, **fields)
+
+
+def cover(stream, story, publishers, minutes=0, **fields):
+    """Publish the story by each of the letters in `publishers`, a minute apart. Gives its event."""
+    title = fields.pop("title", STORIES[story][0])
+    # Under the same title, a publisher's second article would be its first again.
+    titles = [title + " again" * publishers[:n].count(name) for n, name in enumerate(publishers)]
+    reports = [
+        report(story, name, minutes + n, title=titles[n], **fields)
+        for n, name in enumerate(publishers)
+    ]
+    (event,) = {event_of(pk) for pk in publish(stream, *reports)}
+    return event
+
+
+def unrelated(count, minutes=0):
+    """Articles with no word in common."""
+    words = (f"x{minutes + n}" for n in range(count))
+    return [
+        article(f"a{word} b{word} c{word}", minutes=minutes + n) for n, word in enumerate(words)
+    ]
+
+
+def top_ids(response):
+    return [card.id for card in response.context["front"].top]
+
+
+def card_ids(response):
+    return [card.id for card in response.context["cards"]]
