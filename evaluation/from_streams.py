@@ -11,15 +11,17 @@ from django.db.models import QuerySet
 from evaluation import snapshots
 from evaluation.gold.files import require_labels
 from evaluation.gold.judgments import Judgment
-from evaluation.gold.matching import match
+from evaluation.gold.matching import loose_id, match
 from evaluation.gold.types import Findings, Gold, Label
 from evaluation.models import GoldSet
 from events.collection import Entry
+from events.desk.labelling import confirmed_among
 from events.intake.addresses import web_address
 from events.intake.cleaning import plain_line
 from events.intake.identity import keys_of
 from events.intake.incoming import Incoming, IntakeError, Refusal
 from events.models import Article, Decision, Sighting, Stream
+from events.models.decisions import CHANGES
 from events.store.bulk import chunks
 from events.store.methods import online_method
 
@@ -59,21 +61,21 @@ def save_day_as_gold(
         stream=stream,
         article_ids=article_ids,
         fictional=stream.fictional,
-        checked_events=len(_checked_events(stream).intersection(placed.values())),
+        checked_events=len(_checked(stream, set(placed.values()))),
     )
     return snapshots.save(gold_set, gold)
 
 
 def named_articles(stream: Stream, judgments: Sequence[Judgment]) -> dict[int, Entry]:
     """By id, the stored articles that any of these rows might mean."""
-    given_ids = {row.given_id for row in judgments} - {""}
+    given_ids = {each for row in judgments for each in (row.given_id, loose_id(row.given_id))}
     urls = {web_address(text) for row in judgments for text in (row.url, row.given_id)} - {""}
     addresses = {keys_of(Incoming("", "", url=url)).by_address for url in urls}
     titles = {plain_line(row.title) for row in judgments if not (row.given_id or row.url)} - {""}
     sightings = Sighting.objects.filter(article__stream=stream).values_list("article", flat=True)
     ids: set[int] = set()
     wanted: dict[str, Iterable[object]] = {
-        "given_id": given_ids,
+        "given_id": given_ids - {""},
         "by_address": addresses,
         "article__title": titles,
     }
@@ -127,9 +129,12 @@ def _entries(articles: QuerySet[Article]) -> dict[int, Entry]:
     return entries
 
 
-def _checked_events(stream: Stream) -> set[int | None]:
-    """Those whose membership a person confirmed or corrected, and did not undo."""
-    lines = list(stream.decisions.filter(by_person=True).exclude(kind=Kind.RETITLE))
-    undone = {line.detail["undoes"] for line in lines if line.kind == Kind.UNDO and line.detail}
-    standing = [line for line in lines if line.kind != Kind.UNDO and line.number not in undone]
-    return {event for line in standing for event in (line.event_id, line.source_id)}
+def _checked(stream: Stream, events: set[int]) -> set[int]:
+    """Those that a person confirmed as they now stand, or regrouped and did not undo."""
+    lines = stream.decisions.filter(CHANGES, by_person=True)
+    undone = list(lines.filter(kind=Kind.UNDO).values_list("detail__undoes", flat=True))
+    regrouping = lines.filter(kind__in=(Kind.MERGE, Kind.SPLIT, Kind.MOVE)).exclude(
+        number__in=undone
+    )
+    corrected = {pk for pair in regrouping.values_list("event", "source") for pk in pair}
+    return confirmed_among(events) | events.intersection(corrected)

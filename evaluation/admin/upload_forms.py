@@ -118,9 +118,11 @@ class ColumnsForm(MappingForm):
         )
         if not shown or not draft.is_one_file or shown.sheet != table.sheet:
             keys = [("", "By the usual names"), *as_choices(table.headers)]
-            self._add("key_column", "Id or address", keys, options.key_column)
+            self._add("key_column", "Labelled id or address", keys, options.key_column)
         self._add("blank", "A blank label means", BLANK_CHOICES, options.blank)
-        self.fields.update(self._article_fields)
+        for name, field in self._article_fields.items():
+            field.label = f"Article: {str(field.label).lower()}"
+            self.fields[name] = field
         # A field that was not sent stays as it was.
         self.data = {name: self.data.get(name, each.initial) for name, each in self.fields.items()}
 

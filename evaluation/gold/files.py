@@ -37,10 +37,12 @@ def read_gold(
 
 
 def require_labels(gold: Gold, findings: Findings) -> None:
-    if not gold.labels:
-        first = next(iter(findings.failures + findings.conflicts), None)
-        example = f" For example, {first.origin}: {first.cause}" if first else ""
-        raise IntakeError(f"No article has a label, so there is nothing to score.{example}")
+    if gold.labels:
+        return
+    causes = [f"{each.origin}: {each.cause}" for each in findings.failures + findings.conflicts]
+    causes += ["The labels are blank."] if findings.blank else []
+    causes += ["No row is judged YES." if findings.not_yes else "The file has no rows."]
+    raise IntakeError(f"No article has a label, so there is nothing to score. {causes[0]}")
 
 
 def _read(

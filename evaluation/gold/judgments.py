@@ -17,6 +17,8 @@ EVENT_HEADERS = (
 )
 LEVEL_HEADERS = ("judgment", "judgement", "level", "relevance", "on_topic", "relevant", "label")
 LEVELS = {"YES", "BRIEF", "NO"}
+# What people and tools write for "no event". Taken as labels, they would make one huge event.
+NO_LABEL = {"-", "–", "—", "?", "-1", "-1.0", "n/a", "#n/a", "nan", "none", "null"}
 BLANKS = ("unlabelled", "alone")
 
 
@@ -103,7 +105,8 @@ def judgment_in(table: Table, row: Row, columns: Columns) -> Judgment | Refusal:
     if level and level.upper() not in LEVELS:
         return Refusal(origin, f"The judgment “{level[:40]}” is not YES, BRIEF or NO.")
     counts = not columns.level or level.upper() == "YES"
-    return Judgment(origin, event, given_id, url, title, counts)
+    blank = event.lower() in NO_LABEL or event == "NA"
+    return Judgment(origin, "" if blank else event, given_id, url, title, counts)
 
 
 def _level_column(table: Table) -> str:

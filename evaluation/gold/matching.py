@@ -1,5 +1,6 @@
 """Finds the article that each row of a gold file means."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -10,12 +11,17 @@ from events.intake.addresses import canonical_url, web_address
 from events.intake.cleaning import plain_line
 from events.intake.incoming import Refusal
 
+_WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0)?")
+# Shorter labels may be codes, in which case tells events apart.
+WORD_LENGTH = 4
+
 
 class Directory:
     """Articles' positions by every id, address and title that they came under."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._by_id: defaultdict[str, set[int]] = defaultdict(set)
+        self._by_loose_id: defaultdict[str, set[int]] = defaultdict(set)
         self._by_address: defaultdict[str, set[int]] = defaultdict(set)
         self._by_title: defaultdict[str, set[int]] = defaultdict(set)
         self._by_form: dict[int, int] = {}
@@ -23,9 +29,10 @@ class Directory:
             for form in entry.forms:
                 self._by_form[id(form)] = position
                 self._by_id[form.given_id].add(position)
+                self._by_loose_id[loose_id(form.given_id)].add(position)
                 self._by_address[address_key(form.url)].add(position)
                 self._by_title[form.title].add(position)
-        for index in (self._by_id, self._by_address, self._by_title):
+        for index in (self._by_id, self._by_loose_id, self._by_address, self._by_title):
             index.pop("", None)
 
     def find(self, judgment: Judgment) -> tuple[set[int], str]:
@@ -35,12 +42,22 @@ class Directory:
         if not (judgment.given_id or judgment.url):
             return self._by_title.get(plain_line(judgment.title), set()), ""
         by_id = self._by_id.get(judgment.given_id, set())
+        by_id = by_id or self._by_loose_id.get(loose_id(judgment.given_id), set())
         address = address_key(judgment.url) or address_key(judgment.given_id)
         by_address = self._by_address.get(address, set())
         if both := by_id & by_address:
             return both, judgment.given_id
         # Beside an address, an id that points elsewhere is some other file's row number.
         return (by_address, address) if by_address else (by_id, judgment.given_id)
+
+
+def loose_id(text: str) -> str:
+    """An id as a spreadsheet may have left it.
+
+    >>> loose_id("007") == loose_id("7.0")
+    True
+    """
+    return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else text.lower()
 
 
 def address_key(text: str) -> str:
@@ -53,16 +70,17 @@ def match(
 ) -> tuple[list[Label], Findings]:
     directory, findings = Directory(entries), Findings()
     claims: defaultdict[tuple[int, str], dict[str, str]] = defaultdict(dict)
+    spellings: dict[str, str] = {}
     for row in rows:
         if isinstance(row, Refusal):
             findings.refused.append(row)
-        elif _counts(row, blank, findings) and (item := locate(row, directory, findings)):
-            claims[item].setdefault(row.event, row.origin)
+        elif _counts(row, blank, findings) and (item := _locate(row, directory, findings)):
+            claims[item].setdefault(spellings.setdefault(_word(row.event), row.event), row.origin)
     settled = (_settle(*item, events, findings) for item, events in claims.items())
     return sorted(filter(None, settled), key=lambda label: label.position), findings
 
 
-def locate(row: Judgment, directory: Directory, findings: Findings) -> tuple[int, str] | None:
+def _locate(row: Judgment, directory: Directory, findings: Findings) -> tuple[int, str] | None:
     positions, key = directory.find(row)
     if len(positions) == 1:
         return min(positions), key
@@ -74,6 +92,13 @@ def locate(row: Judgment, directory: Directory, findings: Findings) -> tuple[int
         cause = f"No article is known as “{name}”." if name else "It names no article."
         findings.unknown.append(Refusal(row.origin, cause))
     return None
+
+
+def _word(label: str) -> str:
+    """The same for a word in any usual letter case, which people type as it comes."""
+    label = " ".join(label.split())
+    usual = label in (label.upper(), label.title(), label.capitalize())
+    return label.lower() if usual and len(label) >= WORD_LENGTH else label
 
 
 def _counts(row: Judgment, blank: str, findings: Findings) -> bool:

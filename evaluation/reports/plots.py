@@ -10,21 +10,25 @@ Series = Mapping[str, Sequence[tuple[Any, Any]]]  # by name, pairs of x and y
 # A drag across a chart should scroll a phone's page, not zoom.
 FIXED = {"fixedrange": True}
 BAR_HEIGHT = 17
+GREY = "#918e87"  # for what is no method; it reads on light and dark
 
 
 def lines(series: Series, x_title: str, y_title: str, label: str) -> Chart:
     common = {"mode": "lines+markers", "marker": {"size": 5}, "yhoverformat": ".3~f"}
     data = [{"name": name, **xy(points), **common} for name, points in series.items()]
     layout = {"xaxis": axis(x_title), "yaxis": axis(y_title), "hovermode": "x unified"}
-    return chart({"data": data, "layout": layout}, label, 360)
+    return chart({"data": data, "layout": layout}, label, 340)
 
 
-def bars(series: Series, label: str, title: str = "", top: float | None = 1) -> Chart:
+def bars(
+    series: Series, label: str, title: str = "", top: float | None = 1, muted: str = ""
+) -> Chart:
     """Lying bars, so that long names fit a phone. Each pair is a name and a value."""
     common = {"type": "bar", "orientation": "h", "hovertemplate": "%{y}: %{x:,.3~f}"}
     common |= {"texttemplate": "%{x:.3f}" if top else "%{x:,}", "textposition": "outside"}
     data = [
         {"name": name, **xy([pair[::-1] for pair in pairs]), **common, "cliponaxis": False}
+        | ({"marker": {"color": GREY}} if name == muted else {})
         for name, pairs in series.items()
     ]
     layout = {

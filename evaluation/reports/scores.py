@@ -28,7 +28,7 @@ def scores_section(named: Mapping[str, Scores], baseline: Scores) -> Section:
         ["Measure", *columns],
         rows,
         "“All alone” makes every article an event of its own: the score for doing nothing.",
-        plots.bars(series, "The main measures, beside the all-alone baseline"),
+        plots.bars(series, "The main measures, beside the all-alone baseline", muted=BASELINE),
     )
 
 

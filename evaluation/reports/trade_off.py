@@ -11,7 +11,7 @@ from evaluation.reports.parts import Row, Section, figure, mark_best, plain
 from evaluation.scoring import Scores
 from events.charts import chart
 
-TICKS = (0.5, 2, 5, 10, 20, 40, 60, 80, 95)  # percent
+TICKS = (1, 5, 20, 50, 80, 95, 99)  # percent
 EDGE = 0.003  # the scale has no 0 or 1
 POINTS_DRAWN, POINTS_LISTED = 400, 20
 KEYS = ("min_detection_cost_novelty", "first_story_miss", "first_story_false_alarm")
@@ -23,8 +23,10 @@ def trade_off_section(
     data = [_trace(name, _thinned(curve, POINTS_DRAWN), "lines") for name, curve in curves.items()]
     flagged = [Point(None, *(each[key] or 0 for key in KEYS[1:])) for each in scores.values()]
     lowest = list(map(cheapest, curves.values()))
-    data.append(_trace("As flagged", flagged, "markers", size=10))
-    data.append(_trace("Lowest cost", lowest, "markers", size=12, symbol="diamond-open"))
+    data.append(_trace("As flagged", flagged, "markers", size=9, color=plots.GREY))
+    data.append(
+        _trace("Lowest cost", lowest, "markers", size=12, color=plots.GREY, symbol="diamond-open")
+    )
     layout = {"xaxis": _axis("False alarms"), "yaxis": _axis("Misses")}
     return Section(
         "det",
@@ -68,6 +70,7 @@ def _axis(title: str) -> dict[str, Any]:
         "tickvals": [_deviate(percent / 100) for percent in TICKS],
         "ticktext": [f"{percent}%" for percent in TICKS],
         "range": [_deviate(0) - 0.15, _deviate(1) + 0.15],
+        "tickangle": 0,
         "zeroline": False,
     }
 

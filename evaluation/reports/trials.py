@@ -72,7 +72,7 @@ def _differences(gold: Gold, lettered: dict[str, Trial]) -> Section:
     return Section(
         "differences",
         "Which is better?",
-        ["Run", "B-cubed F1", "Difference from A", "95% from", "95% to", "Verdict"],
+        ["Run", "Verdict", "B-cubed F1", "Difference from A", "95% from", "95% to"],
         [_difference_row(letter, trial, gains.get(letter)) for letter, trial in lettered.items()],
         f"The interval comes from a paired bootstrap: {SAMPLES:,} redraws of the gold events. "
         "Where it spans zero, these labels cannot tell the two apart.",
@@ -84,12 +84,12 @@ def _difference_row(letter: str, trial: Trial, gain: Difference | None) -> Row:
     name = plain(f"{letter}: {trial.name} (run {trial.run_id})", trial.get_absolute_url())
     figures = [Cell(value, f"{value:+.3f}") for value in gain] if gain else [plain(None)] * 3
     score = figure(MEASURES[HEADLINE], trial.scores[HEADLINE])
-    return Row([name, score, *figures, plain(_verdict(gain))])
+    return Row([name, plain(_verdict(gain)), score, *figures])
 
 
 def _verdict(gain: Difference | None) -> str:
     if gain is None:
-        return ""
+        return "The one to beat"
     if not gain.clear:
         return "No clear difference"
     return "Better than A" if gain.value > 0 else "Worse than A"

@@ -19,6 +19,8 @@ URLS = [line.split(",")[1] for line in ARTICLES.splitlines()[1:]]
         ("Our labels\n\n" + LABELS.replace("id,event", "ID,Event")).replace(",", ";"),
         LABELS.replace(",", " , ").encode("utf-16"),
         LABELS + "1,ferry\n",
+        LABELS.replace("2,ferry", "2,Ferry").replace("6,ferry", "6,FERRY"),
+        "id,event\n" + "".join(f"{n}.0,{event}\n" for n, event in PAIRS),
         "".join(json.dumps({"doc_id": n, "cluster": event}) + "\n" for n, event in PAIRS),
         "link,label\n" + "".join(f"{URLS[n - 1]}?utm_source=x,{event}\n" for n, event in PAIRS),
         "id,event\n" + "".join(f"{URLS[n - 1]},{event}\n" for n, event in reversed(PAIRS)),
@@ -48,8 +50,13 @@ def test_one_sheet_needs_no_ids(write):
 
 
 def test_blank_labels_may_mean_alone_each(articles, write):
-    gold, _ = read(articles, write("id,event\n1,ferry\n2,ferry\n3,\n5,\n"), blank="alone")
-    assert (len(gold.labels), len(set(gold.events()))) == (4, 3)
+    gold, _ = read(articles, write("id,event\n1,ferry\n2,ferry\n3,\n4,-1\n5,-1"), blank="alone")
+    assert (len(gold.labels), len(set(gold.events()))) == (5, 4)
+
+
+def test_codes_that_differ_in_case_are_different_events(articles, write):
+    gold, _ = read(articles, write("id,event\n1,a\n2,A\n3,xYzQ\n4,XyZq\n"))
+    assert len(set(gold.events())) == 4
 
 
 def test_only_yes_counts_and_an_article_in_two_events_is_left_out(articles, write):
@@ -87,7 +94,8 @@ def test_a_repeat_under_another_id_is_labelled_with_its_original(write):
         ("id,colour\n1,red\n", "no event column. Its columns are: id, colour"),
         ("row,event\n1,ferry\n", "no id or url column"),
         ("id,event\n98,ferry\n", "No article is known as “98”"),
-        ("id,event\n", "No article has a label"),
+        ("id,event\n", "The file has no rows"),
+        ("id,event\n1,\n", "The labels are blank"),
     ],
 )
 def test_a_useless_file_is_refused_with_its_cause(articles, write, content, cause):

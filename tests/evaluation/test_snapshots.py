@@ -75,6 +75,14 @@ def test_a_saved_day_counts_the_events_that_a_person_checked(stream, articles, e
     assert snapshots.load(gold_set).events() == [str(event_of(pk).pk) for pk in ids]
 
 
+def test_a_correction_counts_as_a_check_until_it_is_undone(stream, articles, editor):
+    ids = fill(stream, articles)
+    merge = corrections.merge(event_of(ids[4]), event_of(ids[3]), editor)
+    assert save_day_as_gold(stream, DAY, editor).checked_events == 1
+    corrections.undo(merge, editor)
+    assert save_day_as_gold(stream, DAY, editor).checked_events == 0
+
+
 def test_an_empty_day_and_too_many_articles_are_refused(stream, articles, monkeypatch):
     fill(stream, articles)
     with pytest.raises(IntakeError, match="no clustered articles"):
