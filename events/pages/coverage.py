@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from events.intake.sections import GENERAL
-from events.models import Membership, Stream
+from events.models import Article, Membership, Stream
 from events.pages.periods import Period
 
 
@@ -35,11 +35,15 @@ def gather(rows: Iterable[Row]) -> Coverage:
 
 
 def rows_in(stream: Stream, period: Period) -> list[Row]:
-    # Saying it of both tables lets the database read each in one scan.
-    on_articles = period.condition("article__time")
-    memberships = stream.memberships.filter(period.condition(), on_articles, article__stream=stream)
-    rows = _in_order(memberships).values_list(*ROW_FIELDS, "article__section", "article__muted")
-    return list(map(Row._make, rows))
+    memberships = stream.memberships.filter(period.condition())
+    rows = list(_in_order(memberships).values_list(*ROW_FIELDS))
+    # Joined here: PostgreSQL's statistics lag behind today's news, and its join then crawls.
+    if period.after_number is None:
+        articles = stream.articles.filter(period.condition())
+    else:
+        articles = Article.objects.filter(pk__in=memberships.values("pk"))
+    filed = {row[0]: row[1:] for row in articles.values_list("pk", "section", "muted")}
+    return [Row(*row, *filed.get(row[1], ())) for row in rows]
 
 
 def latest_coverage(event_ids: Collection[int], per_event: int) -> Coverage:

@@ -5,7 +5,10 @@ from typing import Any
 
 from django import forms
 from django.db.models import BigIntegerField
+from django.forms.utils import flatatt
 from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from events.models import Stream
 from events.pages.periods import (
@@ -13,6 +16,7 @@ from events.pages.periods import (
     LAST_DAY,
     ONE_DAY,
     Period,
+    bounded,
     day_period,
     midnight,
     range_period,
@@ -42,6 +46,15 @@ class BoundaryField(forms.CharField):
         if len(text) <= len("2026-08-18"):
             return midnight(day + ONE_DAY if self.is_end else day, zone)
         return datetime.combine(day, moment.time(), moment.tzinfo or zone)
+
+
+class QuickSelect(forms.Select):
+    """Django renders a template for each option, which takes long for thousands of publishers."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = ((key, " selected" * (str(key) == value), label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs), options)
 
 
 class RangeForm(forms.Form):
@@ -75,18 +88,20 @@ class PeriodForm(RangeForm):
         if given["day"]:
             return day_period(self.stream, given["day"])
         if given["hours"]:
-            return recent_period(given["hours"], now)
+            return bounded(self.stream, recent_period(given["hours"], now))
         if not (given["from"] or given["to"]):
             return None
         zone = self.stream.zone
         start = given["from"] or datetime.combine(FIRST_DAY, time.min, zone)
         end = given["to"] or midnight(max(start, now).astimezone(zone).date() + ONE_DAY, zone)
-        return range_period(self.stream, start, end)
+        return bounded(self.stream, range_period(self.stream, start, end))
 
 
 class SearchForm(RangeForm):
     q = forms.CharField(required=False, max_length=LONGEST_QUERY)
-    publisher = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+    publisher = forms.TypedChoiceField(
+        required=False, coerce=int, empty_value=None, widget=QuickSelect
+    )
     order = forms.ChoiceField(
         required=False, choices=[("", "Most matches"), ("latest", "Latest first")]
     )

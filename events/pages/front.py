@@ -18,6 +18,8 @@ from events.pages.stories import fold
 TOP_STORIES = 25
 # How far down the ranking to look for events that belong to a top story.
 STORY_POOL = 100
+# A larger period is too much work to read again at every change.
+MOST_ARTICLES_RENEWED = 50_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Front:
         self._seen_number = seen_number
         everything = rows_in(stream, period)
         rows = [row for row in everything if selection.with_muted or not row.muted]
+        self.is_light = len(everything) <= MOST_ARTICLES_RENEWED
         self.muted_count = sum(row.muted for row in everything)
         self._active_publishers = publisher_count(rows)
         whole = gather(rows)

@@ -9,6 +9,7 @@ from events.pages.cards import Report
 from events.pages.timeline import Place
 
 MOST_POINTS = 200
+MOST_MARKED = 15
 
 
 def growth_chart(places: list[Place], reports: list[Report], zone: tzinfo) -> Chart | None:
@@ -21,7 +22,8 @@ def growth_chart(places: list[Place], reports: list[Report], zone: tzinfo) -> Ch
     common = {
         "x": [f"{places[turn].time.astimezone(zone):%Y-%m-%d %H:%M:%S}" for turn in turns],
         "text": [names.get(places[turn].publisher, "") for turn in turns],
-        "mode": "lines",
+        "mode": "lines+markers",
+        "marker": {"size": 6 if len(places) <= MOST_MARKED else 1},
         "line": {"shape": "hv"},
     }
     publishers = list(accumulate(int(p.is_report and p.publisher is not None) for p in places))

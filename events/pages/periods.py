@@ -1,6 +1,6 @@
 """The stretch of a stream that a page shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from django.db.models import Q
@@ -12,6 +12,8 @@ from events.models import Stream
 # Far enough from the ends of the calendar for any arithmetic, and around every article's date.
 FIRST_DAY, LAST_DAY = date(1000, 1, 1), date(9000, 1, 1)
 ONE_DAY = timedelta(days=1)
+# A page holds its period in memory, at some 600 bytes an article.
+MOST_ARTICLES = 200_000
 
 
 @dataclass(frozen=True)
@@ -22,16 +24,17 @@ class Period:
     query: str  # names it in an address
     day: date | None = None
     after_number: int | None = None  # set for "all that arrived since", whatever its dates
+    is_cut: bool = False  # it was asked to begin earlier
 
     @property
     def last_moment(self) -> datetime:
         return self.end - timedelta.resolution
 
-    def condition(self, time_field: str = "time") -> Q:
-        """Selects its memberships, by their own time or by their articles'."""
+    def condition(self) -> Q:
+        """Selects its memberships."""
         if self.after_number is not None:
             return Q(number__gt=self.after_number)
-        return Q(**{f"{time_field}__gte": self.start, f"{time_field}__lt": self.end})
+        return Q(time__gte=self.start, time__lt=self.end)
 
     def comes_after(self, moment: datetime, number: int) -> bool:
         return moment < self.start if self.after_number is None else number <= self.after_number
@@ -65,6 +68,18 @@ def range_period(stream: Stream, start: datetime, end: datetime) -> Period:
         ]
     title = " to ".join(dict.fromkeys(ends))
     return Period(start.astimezone(UTC), end.astimezone(UTC), title, query)
+
+
+def bounded(stream: Stream, period: Period) -> Period:
+    """The period, or its latest part if it holds more articles than a page can."""
+    if period.after_number is not None:
+        number = max(period.after_number, stream.last_number - MOST_ARTICLES)
+        return replace(period, after_number=number, is_cut=number > period.after_number)
+    times = stream.memberships.filter(period.condition()).order_by("-time")
+    if beyond := times.values_list("time", flat=True)[MOST_ARTICLES : MOST_ARTICLES + 1].first():
+        start = beyond.replace(second=0, microsecond=0) + timedelta(minutes=1)
+        return replace(range_period(stream, start, period.end), is_cut=True)
+    return period
 
 
 def latest_day(stream: Stream, before: datetime | None = None) -> date | None:

@@ -39,5 +39,7 @@ def _story_of(leader: Card, others: list[Card]) -> list[Card]:
     near = [card for card in others if closeness(leader, card) >= LINKED]
     story = [leader]
     for member in story:
-        story += [card for card in near if card not in story and closeness(member, card) >= FOLDED]
+        joining = [card for card in near if closeness(member, card) >= FOLDED]
+        story += joining
+        near = [card for card in near if card not in joining]
     return story

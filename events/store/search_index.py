@@ -69,9 +69,7 @@ def _subquery(expression: str) -> RawSQL | None:
     # Asked for the latest matches, PostgreSQL walks back through time testing every article, which
     # pays only for a really common word. A list of the matches spares it that.
     with connection.cursor() as cursor:
-        limited = f"({sql} LIMIT {MOST_LISTED}) AS found"
-        cursor.execute(f"SELECT count(*), array_agg(article_id)::text FROM {limited}", [expression])
+        figures = "count(*), string_agg(article_id::text, ',')"
+        cursor.execute(f"SELECT {figures} FROM ({sql} LIMIT {MOST_LISTED}) AS found", [expression])
         count, listed = cursor.fetchone()
-    if count == MOST_LISTED:
-        return RawSQL(sql, [expression])
-    return RawSQL("SELECT unnest(%s::bigint[])", [listed or "{}"])
+    return RawSQL(sql, [expression]) if count == MOST_LISTED else RawSQL(listed or "NULL", [])

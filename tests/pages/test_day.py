@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from events.models import Pending, Stream
+from events.pages import periods
 from events.store import corrections
 from events.store.articles import store_articles
 from tests.news import START, article, event_of, publish
@@ -95,6 +96,15 @@ def test_it_takes_any_range(client, stream):
     ]:
         assert top_ids(client.get(f"/streams/news/?{query}")) == [event.pk for event in expected]
     assert client.get("/streams/news/?day=2026-03-02").url == DAY
+
+
+def test_a_range_with_too_many_articles_is_cut_and_says_so(client, stream, monkeypatch):
+    monkeypatch.setattr(periods, "MOST_ARTICLES", 3)
+    cover(stream, "flood", "ab")
+    vote = cover(stream, "vote", "abc", 60)
+    page = client.get("/streams/news/?from=2020-01-01")
+    assert top_ids(page) == [vote.pk]
+    assert "this is its latest part" in page.text
 
 
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "America/Adak"])

@@ -14,7 +14,7 @@ from events.desk.visits import LastVisit, last_visit, period_since
 from events.models import Membership, Stream
 from events.pages.forms import PeriodForm
 from events.pages.front import Front, Selection
-from events.pages.periods import Period, day_period, latest_day, next_day, recent_period
+from events.pages.periods import Period, bounded, day_period, latest_day, next_day, recent_period
 from events.pages.views.common import page_of, stream_view
 
 FOLDED_A_PAGE = 100
@@ -68,12 +68,11 @@ def period_page(request: HttpRequest, stream: Stream, day: date | None = None) -
 
 def period_asked(request: HttpRequest, form: PeriodForm, visit: LastVisit | None) -> Period | None:
     """Failing that, the latest day with news; None for a stream with no events."""
-    now = timezone.now()
+    stream, now = form.stream, timezone.now()
     if request.GET.get("since") == "visit":
-        return period_since(visit, now) if visit else recent_period(24, now)
+        return bounded(stream, period_since(visit, now) if visit else recent_period(24, now))
     if period := form.period():
         return period
-    stream = form.stream
     day = latest_day(stream) or (timezone.localdate() if stream.memberships.exists() else None)
     return day_period(stream, day) if day else None
 
