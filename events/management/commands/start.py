@@ -4,7 +4,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.core.wsgi import get_wsgi_application
 from waitress import create_server
 
 from events.access import MAX_REQUEST_BYTES
@@ -20,9 +19,11 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, demo: bool, port: int, **options: Any) -> None:
         call_command("prepare", demo=demo, stdout=self.stdout)
+        from config.wsgi import application
+
         try:
             server = create_server(
-                get_wsgi_application(),
+                application,
                 host="127.0.0.1",
                 port=port,
                 threads=8,

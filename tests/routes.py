@@ -1,0 +1,69 @@
+"""Every route of the site, and data that makes each of them answer."""
+
+import re
+from datetime import date
+from types import SimpleNamespace
+
+from django.urls import URLResolver, get_resolver
+
+from evaluation.from_streams import save_day_as_gold
+from evaluation.runs.starting import start_run
+from evaluation.tasks import carry_out_runs
+from events.models import Feed, MuteRule, Upload, Watch
+from events.store import corrections
+from tests.news import event_of
+
+DAY = date(2026, 3, 2)
+
+
+def routes(patterns=None, prefix="/", namespace=""):
+    """Each route's name and its path with <placeholders>."""
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        path = prefix + str(entry.pattern)
+        if isinstance(entry, URLResolver):
+            inner = f"{entry.namespace}:" if entry.namespace else namespace
+            yield from routes(entry.url_patterns, path, inner)
+        else:
+            yield f"{namespace}{entry.name}", path
+
+
+def furnish(stream, article_id, user, text):
+    """One of everything that a route can name, with `text` wherever a person may type."""
+    event = event_of(article_id)
+    correction = corrections.retitle(event, text, user)
+    gold_set = save_day_as_gold(stream, DAY, user, text)
+    run = start_run(gold_set, user, "method", text, plan=[{"method": "c3m", "threshold": 0.99}])
+    carry_out_runs()
+    watch = Watch.objects.create(user=user, stream=stream, name=text, query="silo")
+    failed = Upload.objects.create(user=user, name=text, status="failed", error=text)
+    feed = Feed.objects.create(stream=stream, url="https://a.example/rss", title=text, paused=True)
+    rule = MuteRule.objects.create(stream=stream, phrase=f"never {text}")
+    by_section = {
+        "watches": watch,
+        "upload": failed,
+        "feeds": feed,
+        "muting": rule,
+        "gold": gold_set,
+        "runs": run,
+        "trials": run.trials.first(),
+        "articles": SimpleNamespace(pk=article_id),
+        "events": event,
+    }
+    by_name = {
+        "stream": stream.name,
+        "day": DAY,
+        "token": watch.token,
+        "number": correction.number,
+        "part": "labels",
+        "suffix": "csv",
+    }
+
+    def fill(path):
+        def value(match):
+            section = path[: match.start()].rstrip("/").rpartition("/")[2]
+            row = by_section.get(section)
+            return str(by_name.get(match[1]) or (row.pk if row else 1))
+
+        return re.sub(r"<(?:\w+:)?(\w+)>", value, path)
+
+    return SimpleNamespace(fill=fill, event=event, run=run, gold_set=gold_set, watch=watch)
