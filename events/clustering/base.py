@@ -1,11 +1,13 @@
 """The two kinds of method: online, and a whole set at once."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import ClassVar
 
 from events.clustering.settings import Settings
-from events.clustering.types import Document, HeldEvent, Member, Verdict
+from events.clustering.types import DAY, Document, HeldEvent, Member, Verdict
 from events.text.analysis import Analyser
 
 
@@ -30,6 +32,10 @@ class Method(ABC):
     @abstractmethod
     def run(self, documents: Iterable[Document]) -> Iterator[Verdict]:
         """Yield one verdict for each document."""
+
+    def run_in_time_order(self, documents: Iterable[Document]) -> Iterator[Verdict]:
+        """The same verdicts as `run`, in less memory, for documents sorted by time."""
+        return self.run(documents)
 
 
 class OnlineMethod(Method):
@@ -70,3 +76,13 @@ class OnlineMethod(Method):
 
     def run(self, documents: Iterable[Document]) -> Iterator[Verdict]:
         return map(self.decide, documents)
+
+    def run_in_time_order(self, documents: Iterable[Document]) -> Iterator[Verdict]:
+        days: deque[int] = deque()
+        for day, daily in groupby(documents, key=lambda document: document.time // DAY):
+            if days and day < days[-1]:
+                raise ValueError("The documents are not in time order.")
+            days.append(day)
+            while days[0] < day - self.reach_days:
+                self.forget(days.popleft())
+            yield from map(self.decide, daily)

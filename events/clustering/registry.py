@@ -42,10 +42,14 @@ def _check_choice(name: str, value: str | None, choices: Collection[str]) -> Non
 
 def _check_ranges(settings: Settings) -> None:
     # Written so that NaN, which fails every comparison, is refused.
-    if settings.window_days is not None and not 0 < settings.window_days <= LONGEST_WINDOW_DAYS:
-        raise SettingsError(f"The window must be above 0 and at most {LONGEST_WINDOW_DAYS} days.")
-    if settings.threshold is not None and not 0 <= settings.threshold <= 1:
-        raise SettingsError("The threshold must be from 0 to 1.")
+    for days in (settings.window_days, settings.detection_window_days):
+        if days is not None and not 0 < days <= LONGEST_WINDOW_DAYS:
+            raise SettingsError(
+                f"The window must be above 0 and at most {LONGEST_WINDOW_DAYS} days."
+            )
+    for threshold in (settings.threshold, settings.detection_threshold):
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise SettingsError("The threshold must be from 0 to 1.")
 
 
 def _check_timezone(name: str) -> None:

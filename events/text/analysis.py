@@ -27,7 +27,7 @@ Spelling = tuple[int, tuple[str, str]]
 class Bag:
     """An article's analysed text. A term is named by a stable signed 63-bit hash of its text."""
 
-    counts: dict[int, int]
+    counts: dict[int, int]  # in order of first occurrence, the title's terms first
 
 
 def term_id(text: str) -> int:

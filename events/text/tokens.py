@@ -15,6 +15,8 @@ _WORDS = regex.compile(rf"{_UNSPACED}+|{_WORD}", regex.V1)
 _TOKENS = regex.compile(rf"{_UNSPACED}+|{_WORD}(?:[-.,@/]{_WORD})*", regex.V1)
 _STARTS_UNSPACED = regex.compile(_UNSPACED, regex.V1)
 _POSSESSIVE = regex.compile(r"(?<=\w)['’][sS]\b|\u00ad")
+_FIRST_UNSPACED = "\u0e00"
+_PUNCTUATION = ".,:;!?()'\"‘’“”„"
 
 
 def tokens(text: str, *, compounds: bool = True) -> list[str]:
@@ -23,14 +25,16 @@ def tokens(text: str, *, compounds: bool = True) -> list[str]:
     >>> tokens("Covid-19 costs Rijeka's port 1.5 million.")
     ['Covid-19', 'costs', 'Rijeka', 'port', '1.5', 'million']
     """
-    if text.isascii() and text.isalnum():
-        return [text]
-    text = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", text))
+    text = unicodedata.normalize("NFKC", text)
+    # Most calls bring one word and its punctuation.
+    if (word := text.strip(_PUNCTUATION)).isalnum() and max(word) < _FIRST_UNSPACED:
+        return [word]
+    text = _POSSESSIVE.sub("", text)
     return (_TOKENS if compounds else _WORDS).findall(text)
 
 
 def is_unspaced(token: str) -> bool:
-    return token >= "\u0e00" and _STARTS_UNSPACED.match(token) is not None
+    return token >= _FIRST_UNSPACED and _STARTS_UNSPACED.match(token) is not None
 
 
 def ngrams(text: str, size: int) -> list[str]:

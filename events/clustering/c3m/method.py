@@ -1,132 +1,171 @@
 """Decides each article: it joins the event that covers it best, or seeds a new one."""
 
 import math
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from itertools import compress
+from operator import itemgetter
+from typing import ClassVar
 
 from events.clustering.base import OnlineMethod
+from events.clustering.c3m import tuning
+from events.clustering.c3m.event import Event
+from events.clustering.c3m.live import LiveEvents
+from events.clustering.c3m.places import place_of, places_around
+from events.clustering.c3m.weighing import Weighed, weigh
+from events.clustering.c3m.window import Window
+from events.clustering.options import SAME_PUBLISHER_FACTOR, with_defaults
 from events.clustering.settings import Settings
-from events.clustering.types import DAY, Document, HeldEvent, Member, Verdict
-from events.clustering.vectors import SCALE, freeze, pack, unpack
+from events.clustering.types import DAY, Document, HeldEvent, Member, Merge, Verdict
+from events.clustering.vectors import pack, unpack
 from events.text.analysis import Analyser
 
+SHARED_TERMS = 5
 
-@dataclass(slots=True, eq=False)
-class Event:
-    number: int
-    time: int
-    times: list[int] = field(default_factory=list)
-    publishers: set[int | None] = field(default_factory=set)
-    sums: Counter[int] = field(default_factory=Counter)
+Ranking = list[tuple[float, Event]]
+_SCORE = itemgetter(0)
 
 
 class C3M(OnlineMethod):
     name = "c3m"
     summary = "Online C³M that seeds an event when no live event covers the article"
+    revision = 2
+    search: ClassVar[tuning.Search] = tuning.Search()
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._days: defaultdict[int, Counter[int]] = defaultdict(Counter)
-        self._sizes: Counter[int] = Counter()
-        self._events: dict[int, Event] = {}
-        self._index: defaultdict[int, set[Event]] = defaultdict(set)
+        window, rule = self.settings.window_days or 0, self.settings.publisher_rule
+        factors = SAME_PUBLISHER_FACTOR | {"follow-ups": tuning.FOLLOW_UP_FACTOR}
+        self._reach_days = math.ceil(window)
+        self._life = round(window * DAY * tuning.LIFE_SHARE)
+        self._threshold = self.settings.threshold or 0.0
+        self._same_publisher = factors[rule]
+        self._strict = rule == "strict"
+        self._window = Window()
+        self._events = LiveEvents()
 
     @classmethod
     def resolve(cls, settings: Settings) -> Settings:
-        return replace(
+        return with_defaults(
             settings,
-            representation=settings.representation or "stem",
-            publisher_rule=settings.publisher_rule or "follow-ups",
-            weighting=settings.weighting or "weighted",
-            window_days=settings.window_days or 7,
-            threshold=0.26 if settings.threshold is None else settings.threshold,
+            representation="stem",
+            publisher_rule="follow-ups",
+            weighting="weighted",
+            window_days=tuning.WINDOW_DAYS,
+            threshold=tuning.THRESHOLD,
         )
 
     def analyser(self) -> Analyser:
-        language, representation = self.settings.language, self.settings.representation or ""
-        return Analyser(language, representation, title_weight=2, word_limit=300, compounds=False)
+        return Analyser(
+            self.settings.language,
+            self.settings.representation or "stem",
+            stop_words=True,
+            title_weight=tuning.TITLE_WEIGHT,
+            word_limit=tuning.WORD_LIMIT,
+            compounds=False,
+        )
 
     @property
     def reach_days(self) -> int:
-        return math.ceil(self.settings.window_days or 0)
+        return self._reach_days
 
     def decide(self, document: Document) -> Verdict:
-        member = self.admit(document)
-        terms, _, weights, _ = unpack(member.vector)
-        vector = dict(zip(terms, weights, strict=True))
-        heaviest = sorted(vector, key=vector.__getitem__, reverse=True)[:10]
-        candidates = set().union(*(self._index.get(term, ()) for term in heaviest))
-        scores = [(self._score(member, vector, event), -event.number) for event in candidates]
-        ranked = [(score, -number) for score, number in sorted(scores, reverse=True) if score > 0]
-        best = ranked[0][0] if ranked else 0.0
-        verdict = Verdict(member, member.number, True, 1 - min(best, 1), best)
-        if ranked and best >= (self.settings.threshold or 0):
-            verdict.event, verdict.first_story = ranked.pop(0)[1], False
-            sums = self._events[verdict.event].sums
-            shared = [term for term in terms if term in sums]
-            verdict.shared = sorted(shared, key=lambda term: -vector[term] * sums[term])[:5]
+        place = place_of(document.time, document.number)
+        member, article = self._admit(document, place)
+        span = places_around(member.time, self._life)
+        near = self._window.neighbours(place, article.shared_terms, span, self.search)
+        ranking = self._rank(member, article, near)
+        best, second, third, fourth = [*map(_SCORE, ranking), 0.0, 0.0, 0.0, 0.0][:4]
+        # What its rivals score shows how much of the best cover is mere topic.
+        crowd = (third + fourth) / 2
+        rivalry = tuning.RUNNER_UP_SHARE * second + tuning.CROWD_SHARE * crowd
+        verdict = Verdict(member, member.number, True, _novelty(best - rivalry), best - rivalry)
+        if ranking and verdict.score >= self._threshold:
+            event = ranking.pop(0)[1]
+            self._join(verdict, place, article, event)
+            if ranking and second >= tuning.MERGE_FLOOR * self._threshold:
+                verdict.changes = self._merge(event, ranking[0][1], article, crowd)
         else:
-            self._events[member.number] = Event(member.number, member.time)
-        if ranked:
-            verdict.runner_up_score, verdict.runner_up = ranked[0]
-        self._add(self._events[verdict.event], member)
+            self._seed(member, place, article)
+            verdict.figures = {"cover": best, "rivalry": rivalry, "threshold": self._threshold}
+        if ranking:
+            verdict.runner_up = ranking[0][1].number
+            verdict.runner_up_score = max(ranking[0][0] - rivalry, 0.0)
         return verdict
 
     def admit(self, document: Document) -> Member:
-        counts, day = document.bag.counts, document.time // DAY
-        self._days[day].update(counts.keys())
-        self._sizes[day] += 1
-        near = range(day - self.reach_days, day + self.reach_days + 1)
-        buckets = [self._days[each] for each in near if each in self._days]
-        smoothing = 5 + 0.01 * sum(self._sizes[each] for each in near)
-        binary = self.settings.weighting == "binary"
-        weights = [
-            (1 if binary else 1 + math.log(count))
-            / math.sqrt(sum([bucket.get(term, 0) for bucket in buckets]) + smoothing)
-            for term, count in counts.items()
-        ]
-        vector = pack(counts, counts.values(), freeze(weights))
-        return Member(document.number, document.time, document.publisher, vector)
+        return self._admit(document, place_of(document.time, document.number))[0]
 
     def count(self, member: Member) -> None:
-        self._days[member.time // DAY].update(unpack(member.vector).terms)
-        self._sizes[member.time // DAY] += 1
+        self._window.post(place_of(member.time, member.number), unpack(member.vector).terms)
 
     def hold(self, event: HeldEvent) -> None:
-        self._drop(event.number)
-        if event.members:
-            self._events[event.number] = Event(event.number, event.time)
+        self._events.drop(event.number)
+        live = Event(event.number, event.time, corrected=event.corrected)
         for member in event.members:
-            self._add(self._events[event.number], member)
+            terms, _, weights, _ = unpack(member.vector)
+            live.add(place_of(member.time, member.number), member.publisher, terms, weights)
+        if event.members:
+            self._events.keep(live)
 
     def forget(self, day: int) -> None:
-        self._days.pop(day, None)
-        self._sizes.pop(day, None)
-        for event in [event for event in self._events.values() if event.time // DAY == day]:
-            self._drop(event.number)
+        self._window.forget(day)
+        self._events.forget(day)
 
-    def _score(self, member: Member, vector: dict[int, int], event: Event) -> float:
-        if abs(member.time - event.time) > (self.settings.window_days or 0) * DAY * 5 / 7:
-            return 0.0
-        sums = event.sums
-        cover = sum([vector[term] * sums[term] for term in vector.keys() & sums.keys()]) / SCALE**2
-        gap = min([abs(member.time - time) for time in event.times]) / DAY
-        score = cover / len(event.times) ** 0.8 * math.exp(-gap / 5)
-        if member.publisher is not None and member.publisher in event.publishers:
-            score *= {"strict": 0, "follow-ups": 0.9}.get(self.settings.publisher_rule or "", 1)
-        return score
+    def _admit(self, document: Document, place: int) -> tuple[Member, Weighed]:
+        counts = document.bag.counts
+        postings = self._window.post(place, counts)
+        articles, holders = self._window.tally(self.days_around(document.time // DAY), postings)
+        article = weigh(counts, articles, holders, binary=self.settings.weighting == "binary")
+        vector = pack(article.terms, counts.values(), article.weights)
+        return Member(document.number, document.time, document.publisher, vector), article
 
-    def _add(self, event: Event, member: Member) -> None:
-        terms, _, weights, _ = unpack(member.vector)
-        event.times.append(member.time)
-        event.publishers.add(member.publisher)
-        for term, weight in zip(terms, weights, strict=True):
-            event.sums[term] += weight
-            self._index[term].add(event)
+    def _rank(self, member: Member, article: Weighed, near: list[int]) -> Ranking:
+        """Score the first few events of those articles that may take this one, best first."""
+        time, publisher, wanted = member.time, member.publisher, self.search.candidates
+        scores: dict[Event, float] = {}
+        for event in map(self._events.at.get, near):
+            if event is None or event in scores or abs(event.time - time) > self._life:
+                continue
+            if factor := self._same_publisher if publisher in event.publishers else 1.0:
+                scores[event] = factor * event.cover(article, time)
+                if len(scores) == wanted:
+                    break
+        covering = [(score, event) for event, score in scores.items() if score > 0]
+        return sorted(covering, key=_SCORE, reverse=True)
 
-    def _drop(self, number: int) -> None:
-        if event := self._events.pop(number, None):
-            for term in event.sums:
-                self._index[term].discard(event)
-                if not self._index[term]:
-                    del self._index[term]
+    def _seed(self, member: Member, place: int, article: Weighed) -> None:
+        event = Event(member.number, member.time)
+        event.add(place, member.publisher, article.terms, article.weights)
+        self._events.keep(event)
+
+    def _join(self, verdict: Verdict, place: int, article: Weighed, event: Event) -> None:
+        parts = event.contributions(article)
+        shared = sorted(
+            compress(zip(parts, article.shared_terms, strict=True), parts), reverse=True
+        )
+        verdict.shared = [term for _, term in shared[:SHARED_TERMS]]
+        verdict.event, verdict.first_story = event.number, False
+        event.add(place, verdict.member.publisher, article.terms, article.weights)
+        self._events.at[place] = event
+
+    def _merge(self, event: Event, rival: Event, article: Weighed, crowd: float) -> list[Merge]:
+        """Fold two events that have grown together into the earlier one."""
+        target, source = sorted((event, rival), key=lambda each: (each.time, each.number))
+        if not self._may_merge(source, target):
+            return []
+        score = target.affinity(source, article) - tuning.MERGE_CROWD_SHARE * crowd
+        if score < tuning.MERGE_THRESHOLD * self._threshold:
+            return []
+        self._events.merge(source, target)
+        return [Merge(source.number, target.number, score)]
+
+    def _may_merge(self, source: Event, target: Event) -> bool:
+        if source.corrected or target.corrected:
+            return False
+        if self._strict and not source.publishers.isdisjoint(target.publishers):
+            return False
+        return source.lies_within(places_around(target.time, self._life))
+
+
+def _novelty(score: float) -> float:
+    """1 where nothing covers the article, and a half at the default threshold."""
+    return tuning.THRESHOLD / (tuning.THRESHOLD + score)

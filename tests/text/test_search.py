@@ -1,0 +1,51 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from events.text.search import index_terms, query_terms
+
+
+def finds(query, text, language):
+    wanted, indexed = query_terms(query, language), index_terms(text, language)
+    return bool(wanted) and all(alternatives & indexed for alternatives in wanted)
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "language"),
+    [
+        *((query, "Đakovo slavi", "hr") for query in ("dakovo", "djakovo", "Đakovu", "ĐAKOVA")),
+        ("plenkovic", "Izjava Plenkovića", "hr"),
+        ("Rijeka", "Nevrijeme u Rijeci", "hr"),
+        ("beograd", "Протест у Београду", "sr"),
+        ("Đoković", "Djokovic wins", "en"),
+        ("flooding Lodz", "Łódź's floods", "en"),
+        ("covid", "Covid-19 returns", "en"),
+        ("strasse", "Die Straßen", "de"),
+        ("Ljubljana", "Potres v Ljubljani", "sl"),
+        ("地震", "北京发生地震。", "zh"),
+        ("京", "北京发生地震。", "zh"),
+        ("서울", "서울에서 화재", "ko"),
+    ],
+)
+def test_it_is_blind_to_case_accents_and_inflection(query, text, language):
+    assert finds(query, text, language)
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "language"),
+    [
+        ("požar Split", "Požar u Zadru", "hr"),
+        ("20261", "20262", "sl"),
+        ("南京", "北京", "zh"),
+        ("*", "anything", "en"),
+    ],
+)
+def test_it_needs_every_word(query, text, language):
+    assert not finds(query, text, language)
+
+
+@given(st.text(), st.sampled_from(["en", "hr", "tr", "zh"]))
+def test_any_text_gives_plain_tokens_under_which_it_is_found(text, language):
+    indexed = index_terms(text, language)
+    assert all(term.isalnum() and term == term.lower() for term in indexed)
+    assert all(alternatives & indexed for alternatives in query_terms(text, language))
