@@ -1,0 +1,91 @@
+"""Makes a stream several times as dense, from copies of one with their rare words renamed.
+
+Each copy tells its own events, at the same times and in the same everyday words.
+"""
+
+import json
+import re
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from string import ascii_lowercase
+
+from events.intake.files import read_articles
+from events.intake.incoming import Incoming
+
+COPIES = 10
+# A word is rare if fewer articles than this share hold it.
+RARE_SHARE = 0.01
+_WORD = re.compile(r"\w+")
+
+Row = dict[str, str]
+
+
+def read_rows(path: Path) -> list[Row]:
+    return [_row(each) for each in read_articles(path) if isinstance(each, Incoming)]
+
+
+def dense_rows(rows: Sequence[Row], copies: int = COPIES) -> Iterator[Row]:
+    """Each row, followed by its renamed copies. The rows keep their order."""
+    common = _common_words(rows)
+    for row in rows:
+        yield row
+        for copy in range(1, copies):
+            yield _renamed(row, _mark(copy), common)
+
+
+def write_rows(path: Path, rows: Iterable[Row]) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def _row(article: Incoming) -> Row:
+    return {
+        "id": article.given_id,
+        "title": article.title,
+        "text": article.text,
+        "url": article.url,
+        "source": article.publisher,
+        "published": article.published.isoformat() if article.published else "",
+        "language": article.language,
+        "section": article.section,
+    }
+
+
+def _common_words(rows: Sequence[Row]) -> set[str]:
+    holders: Counter[str] = Counter()
+    for row in rows:
+        holders.update(set(_WORD.findall(f"{row['title']} {row['text']}".lower())))
+    return {word for word, count in holders.items() if count >= RARE_SHARE * len(rows)}
+
+
+def _mark(copy: int) -> str:
+    return "qx" + "".join(ascii_lowercase[int(digit)] for digit in str(copy))
+
+
+def _renamed(row: Row, mark: str, common: set[str]) -> Row:
+    def rename(word: re.Match[str]) -> str:
+        # In front, where a stemmer leaves it alone.
+        return word[0] if word[0].lower() in common else mark + word[0]
+
+    return row | {
+        "id": row["id"] and f"{mark}-{row['id']}",
+        "title": _WORD.sub(rename, row["title"]),
+        "text": _WORD.sub(rename, row["text"]),
+        "url": row["url"].replace("://", f"://{mark}.", 1),
+        "source": row["source"] and f"{mark}.{row['source']}",
+    }
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = ArgumentParser(prog="python -m benchmarks.dense", description=__doc__)
+    parser.add_argument("articles", type=Path)
+    parser.add_argument("output", type=Path, help="A JSON Lines file.")
+    parser.add_argument("--copies", type=int, default=COPIES)
+    options = parser.parse_args(arguments)
+    write_rows(options.output, dense_rows(read_rows(options.articles), options.copies))
+
+
+if __name__ == "__main__":
+    main()
