@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from django.db.models import F
@@ -18,7 +19,8 @@ from events.pages.profiles import Profile, names_in, profile_of
 from events.pages.samples import Sample, choose, read_samples
 
 # Events at the top of a list are read closely; the rest, enough to tell what they are about.
-CLOSELY_READ, FULL_SAMPLE, SMALL_SAMPLE = 25, 20, 4
+FULL_SAMPLE, SMALL_SAMPLE = 40, 4
+SAMPLE_SIZES = [FULL_SAMPLE] * 6 + [16] * 19
 NAMES_SAMPLE = 8
 
 
@@ -112,13 +114,8 @@ def cards_for(
     event_ids: Sequence[int], coverage: Coverage, period: Period | None = None
 ) -> list[Card]:
     """Cards in the order given, each speaking through the event's articles in `coverage`."""
-    samples = read_samples(
-        {
-            event: choose(coverage[event], FULL_SAMPLE if turn < CLOSELY_READ else SMALL_SAMPLE)
-            for turn, event in enumerate(event_ids)
-            if event in coverage
-        }
-    )
+    sizes = zip(event_ids, chain(SAMPLE_SIZES, repeat(SMALL_SAMPLE)), strict=False)
+    samples = read_samples({pk: choose(coverage[pk], size) for pk, size in sizes if pk in coverage})
     reports = _reports(event_ids)
     titles = dict(Event.objects.filter(pk__in=event_ids).values_list("pk", "title"))
     # The worker may have merged an event between these queries.

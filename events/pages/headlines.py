@@ -25,7 +25,7 @@ _SCORE = re.compile(r"\b\d{1,3}[:–-]\d{1,3}\b")
 _COUNT = re.compile(r"(?<![\w.,:–-])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*(?![\w:–-])")
 # A question, a quotation or a shouted label (VIDEO, LIVE) seldom says what happened.
 _QUESTION = re.compile("[?？؟]")
-_TEASER = regex.compile(r"^\W*['\"‘“„«»]|^\p{Lu}{4,}\b")
+_TEASER = regex.compile(r"^\W*['\"‘“„«»]|: ['\"‘“„«»]|^\p{Lu}{4,}\b")
 _SENTENCES = re.compile(rf".{{{SHORTEST_LEAD},}}?(?:[^\W\d_]{{4}}[.!?]['\"’”]?(?= )|[。！？])")
 
 
@@ -65,10 +65,12 @@ def _currency(samples: list[Sample], kind: re.Pattern[str]) -> list[float]:
     """Favours a figure that still stands over one that later titles have dropped for another."""
     factors = []
     later: set[str] = set()
+    dropped: set[str] = set()
     for sample in reversed(samples):
         figures = set(kind.findall(sample.title))
-        is_outdated = figures - later and later - figures
-        factors.append(OUTDATED if is_outdated else STANDING if figures else 1.0)
+        if later - figures:
+            dropped |= figures - later
+        factors.append(OUTDATED if figures & dropped else STANDING if figures else 1.0)
         later |= figures
     return factors[::-1]
 

@@ -24,11 +24,12 @@ class Sample(NamedTuple):
 
 
 def choose(rows: list[Row], size: int) -> list[int]:
-    """The ids of the latest articles, and of as many spread over the earlier ones."""
+    """The ids of the first articles, which say what happened, the latest, and some between."""
     if len(rows) > size:
-        spread = size // 2
-        earlier = len(rows) - (size - spread)
-        rows = [rows[turn * earlier // spread] for turn in range(spread)] + rows[earlier:]
+        first, between = size // 4, size // 4
+        latest = len(rows) - (size - first - between)
+        spread = (first + (latest - first) * (2 * n + 1) // (2 * between) for n in range(between))
+        rows = rows[:first] + [rows[turn] for turn in spread] + rows[latest:]
     return [row.article for row in rows]
 
 

@@ -6,7 +6,7 @@ from events.pages.cards import Card
 from events.pages.profiles import cosine
 
 # Levels of closeness. A wrong fold hides an event, so folding asks for more than linking.
-FOLDED = 0.33
+FOLDED = 0.35
 LINKED = 0.22
 # Below this cosine, names in common are chance.
 UNRELATED = 0.1

@@ -17,7 +17,7 @@ def chosen(*timed_titles):
 
 
 def test_the_evenings_toll_beats_the_mornings_however_often_that_was_repeated():
-    morning = [(hour, "Orle flood kills 12 in Brackenford") for hour in (0, 1, 2)]
+    morning = [(hour, "Orle flood kills 12 in Brackenford") for hour in range(8)]
     assert "40" in chosen(*morning, (9, "Orle flood toll in Brackenford reaches 40"))
 
 
