@@ -21,8 +21,8 @@ EASY_LENGTH = 100
 # Enough of a word to tell it from others, and little enough to ignore its ending.
 _WORD_START = re.compile(r"\b(\w{3,5})\w*")
 _SCORE = re.compile(r"\b\d{1,3}[:–-]\d{1,3}\b")
-# Not a year, nor part of a score or a name.
-_COUNT = re.compile(r"(?<![\w.,:–-])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*(?![\w:–-])")
+# A whole number that is not a year or a percentage, nor part of a score or a name.
+_COUNT = re.compile(r"(?<![\w.,:–-])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d{3})*(?![\w%:–-]|[.,]\d)")
 # A question, a quotation or a shouted label (VIDEO, LIVE) seldom says what happened.
 _QUESTION = re.compile("[?？؟]")
 _TEASER = regex.compile(r"^\W*['\"‘“„«»]|: ['\"‘“„«»]|^\p{Lu}{4,}\b")
