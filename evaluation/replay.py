@@ -53,6 +53,7 @@ class Replayer:
     def documents(self, method: Method) -> list[Document]:
         analyser = method.analyser()
         if analyser.version != self._version:
+            self._version, self._documents = "", []  # so that two are never held at once
             self._documents = list(self._ticking(documents(self.gold.entries, analyser)))
             self.dimensions = len(set().union(*(each.bag.counts for each in self._documents)))
             self._version = analyser.version
