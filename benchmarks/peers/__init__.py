@@ -1,0 +1,1 @@
+"""Newsfold beside river's TextClust and scikit-learn's average linkage."""
