@@ -124,6 +124,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         related_name="search_entry",
+                        db_constraint=False,
                         serialize=False,
                         to="events.article",
                     ),

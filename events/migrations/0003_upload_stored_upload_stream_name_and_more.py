@@ -3,90 +3,189 @@
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import events.models.feeds
 from django.db import migrations, models
+
+import events.models.feeds
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('events', '0002_full_text_index'),
+        ("events", "0002_full_text_index"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='upload',
-            name='stored',
+            model_name="upload",
+            name="stored",
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='upload',
-            name='stream_name',
-            field=models.SlugField(db_index=False, default='news'),
+            model_name="upload",
+            name="stream_name",
+            field=models.SlugField(db_index=False, default="news"),
         ),
         migrations.AlterField(
-            model_name='stream',
-            name='language',
-            field=models.CharField(blank=True, help_text="A code such as hr. Blank takes the first articles'.", max_length=10, validators=[django.core.validators.RegexValidator('^[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?\\Z', 'Give a code such as en or hr, not a name.')]),
+            model_name="stream",
+            name="language",
+            field=models.CharField(
+                blank=True,
+                help_text="A code such as hr. Blank takes the first articles'.",
+                max_length=10,
+                validators=[
+                    django.core.validators.RegexValidator(
+                        "^[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?\\Z",
+                        "Give a code such as en or hr, not a name.",
+                    )
+                ],
+            ),
         ),
         migrations.CreateModel(
-            name='Feed',
+            name="Feed",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('url', models.CharField(max_length=2048, validators=[events.models.feeds.validate_address], verbose_name='address')),
-                ('title', models.CharField(blank=True, help_text="Blank takes the feed's own.", max_length=200)),
-                ('interval_minutes', models.PositiveIntegerField(default=15, help_text='The feed or its server may ask for longer.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1440)], verbose_name='minutes between polls')),
-                ('full_text', models.BooleanField(default=False, help_text="Fetch each new article's page, where robots.txt allows.")),
-                ('paused', models.BooleanField(default=False)),
-                ('next_poll', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                ('last_poll', models.DateTimeField(editable=False, null=True)),
-                ('claimed_until', models.DateTimeField(editable=False, null=True)),
-                ('last_success', models.DateTimeField(editable=False, null=True)),
-                ('expected_poll', models.DateTimeField(editable=False, null=True)),
-                ('last_failure', models.DateTimeField(editable=False, null=True)),
-                ('last_error', models.TextField(blank=True, editable=False)),
-                ('failure_score', models.FloatField(default=0, editable=False)),
-                ('etag', models.TextField(blank=True, editable=False)),
-                ('last_modified', models.TextField(blank=True, editable=False)),
-                ('last_download', models.DateTimeField(editable=False, null=True)),
-                ('ttl_minutes', models.PositiveIntegerField(default=0, editable=False)),
-                ('seen_entries', models.JSONField(default=list, editable=False)),
-                ('seen_pages', models.JSONField(default=list, editable=False)),
-                ('hourly_counts', models.JSONField(default=dict, editable=False)),
-                ('stream', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='feeds', to='events.stream')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "url",
+                    models.CharField(
+                        max_length=2048,
+                        validators=[events.models.feeds.validate_address],
+                        verbose_name="address",
+                    ),
+                ),
+                (
+                    "title",
+                    models.CharField(
+                        blank=True, help_text="Blank takes the feed's own.", max_length=200
+                    ),
+                ),
+                (
+                    "interval_minutes",
+                    models.PositiveIntegerField(
+                        default=15,
+                        help_text="The feed or its server may ask for longer.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1440),
+                        ],
+                        verbose_name="minutes between polls",
+                    ),
+                ),
+                (
+                    "full_text",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Fetch each new article's page, where robots.txt allows.",
+                    ),
+                ),
+                ("paused", models.BooleanField(default=False)),
+                (
+                    "next_poll",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("last_poll", models.DateTimeField(editable=False, null=True)),
+                ("claimed_until", models.DateTimeField(editable=False, null=True)),
+                ("last_success", models.DateTimeField(editable=False, null=True)),
+                ("expected_poll", models.DateTimeField(editable=False, null=True)),
+                ("last_failure", models.DateTimeField(editable=False, null=True)),
+                ("last_error", models.TextField(blank=True, editable=False)),
+                ("failure_score", models.FloatField(default=0, editable=False)),
+                ("etag", models.TextField(blank=True, editable=False)),
+                ("last_modified", models.TextField(blank=True, editable=False)),
+                ("last_download", models.DateTimeField(editable=False, null=True)),
+                ("ttl_minutes", models.PositiveIntegerField(default=0, editable=False)),
+                ("seen_entries", models.JSONField(default=list, editable=False)),
+                ("seen_pages", models.JSONField(default=list, editable=False)),
+                ("hourly_counts", models.JSONField(default=dict, editable=False)),
+                (
+                    "stream",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="feeds",
+                        to="events.stream",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Gap',
+            name="Gap",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('start', models.DateTimeField()),
-                ('end', models.DateTimeField()),
-                ('cause', models.CharField(choices=[('failing', 'Polls failed'), ('unpolled', 'The feed was paused, or nothing was polling'), ('turnover', 'The feed moves faster than it is polled')], max_length=10)),
-                ('bridged', models.BooleanField(help_text='The feed still held an entry from before the gap.')),
-                ('feed', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='gaps', to='events.feed')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                (
+                    "cause",
+                    models.CharField(
+                        choices=[
+                            ("failing", "Polls failed"),
+                            ("unpolled", "The feed was paused, or nothing was polling"),
+                            ("turnover", "The feed moves faster than it is polled"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "bridged",
+                    models.BooleanField(
+                        help_text="The feed still held an entry from before the gap."
+                    ),
+                ),
+                (
+                    "feed",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="gaps",
+                        to="events.feed",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Token',
+            name="Token",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(help_text='Who or what uses it.', max_length=100)),
-                ('can_post', models.BooleanField(default=False, verbose_name='may post articles')),
-                ('revoked', models.BooleanField(default=False, editable=False)),
-                ('digest', models.CharField(editable=False, max_length=64, unique=True)),
-                ('beginning', models.CharField(editable=False, max_length=10)),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('last_used', models.DateTimeField(editable=False, null=True)),
-                ('requests', models.PositiveIntegerField(default=0, editable=False)),
-                ('stream', models.ForeignKey(blank=True, help_text='Blank opens every stream.', null=True, on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to='events.stream')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(help_text="Who or what uses it.", max_length=100)),
+                ("can_post", models.BooleanField(default=False, verbose_name="may post articles")),
+                ("revoked", models.BooleanField(default=False, editable=False)),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("beginning", models.CharField(editable=False, max_length=10)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("last_used", models.DateTimeField(editable=False, null=True)),
+                ("requests", models.PositiveIntegerField(default=0, editable=False)),
+                (
+                    "stream",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Blank opens every stream.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to="events.stream",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'API token',
+                "verbose_name": "API token",
             },
         ),
         migrations.AddConstraint(
-            model_name='feed',
-            constraint=models.UniqueConstraint(fields=('stream', 'url'), name='one_feed_per_address'),
+            model_name="feed",
+            constraint=models.UniqueConstraint(
+                fields=("stream", "url"), name="one_feed_per_address"
+            ),
         ),
     ]

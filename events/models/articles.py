@@ -1,7 +1,7 @@
 from django.db import models
 
 from events.models.publishers import Publisher
-from events.models.streams import Stream
+from events.models.streams import UNDER_LOCK, Stream
 
 
 class Article(models.Model):
@@ -53,8 +53,8 @@ class Sighting(models.Model):
 class Pending(models.Model):
     """An article that waits for its event. Rising article ids are the order of the queue."""
 
-    article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
-    stream = models.ForeignKey(Stream, models.CASCADE, related_name="pending", db_index=False)
+    article = models.OneToOneField(Article, models.CASCADE, primary_key=True, db_constraint=False)
+    stream = models.ForeignKey(Stream, models.CASCADE, related_name="pending", **UNDER_LOCK)
     since = models.DateTimeField()
     attempts = models.PositiveSmallIntegerField(db_default=0, help_text="Tries on its own.")
     set_aside = models.BooleanField(db_default=False)
@@ -72,7 +72,7 @@ class SearchEntry(models.Model):
     """An article's search terms. A migration puts the database's full-text index on them."""
 
     article = models.OneToOneField(
-        Article, models.CASCADE, primary_key=True, related_name="search_entry"
+        Article, models.CASCADE, primary_key=True, related_name="search_entry", db_constraint=False
     )
     terms = models.TextField()
 

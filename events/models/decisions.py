@@ -1,12 +1,19 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 
 from events.models.articles import Article
 from events.models.events import Event
-from events.models.streams import Stream
+from events.models.streams import UNDER_LOCK, Stream
 
 # A line of the log outlives what it names.
-_LOOSE = {"null": True, "db_constraint": False, "db_index": False, "related_name": "+"}
+_LOOSE: dict[str, Any] = {
+    "null": True,
+    "db_constraint": False,
+    "db_index": False,
+    "related_name": "+",
+}
 # Every line but an article's arrival. Only these are indexed by event, so filter on this too.
 CHANGES = models.Q(article__isnull=True) | models.Q(source__isnull=False)
 
@@ -25,13 +32,13 @@ class Decision(models.Model):
         UNDO = "undo"  # detail["undoes"] is the number of a correction
         RESET = "reset"  # anything may have changed; detail["reason"] says why
 
-    stream = models.ForeignKey(Stream, models.CASCADE, related_name="decisions", db_index=False)
+    stream = models.ForeignKey(Stream, models.CASCADE, related_name="decisions", **UNDER_LOCK)
     number = models.BigIntegerField()
     kind = models.CharField(max_length=10, choices=Kind)
     created = models.DateTimeField()
-    article = models.ForeignKey(Article, models.DO_NOTHING, **_LOOSE)  # type: ignore[arg-type]
-    event = models.ForeignKey(Event, models.DO_NOTHING, **_LOOSE)  # type: ignore[arg-type]
-    source = models.ForeignKey(Event, models.DO_NOTHING, **_LOOSE)  # type: ignore[arg-type]
+    article = models.ForeignKey(Article, models.DO_NOTHING, **_LOOSE)
+    event = models.ForeignKey(Event, models.DO_NOTHING, **_LOOSE)
+    source = models.ForeignKey(Event, models.DO_NOTHING, **_LOOSE)
     score = models.FloatField(null=True)
     by_person = models.BooleanField(default=False, db_default=False)
     user = models.ForeignKey(

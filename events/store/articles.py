@@ -1,10 +1,9 @@
 """Stores incoming articles as pending. From that commit on they cannot be lost."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import connection
 from django.utils import timezone
 
 from events.intake.identity import (
@@ -21,7 +20,7 @@ from events.intake.incoming import Incoming
 from events.intake.language import language_among
 from events.models import Article, MuteRule, Pending, Sighting, Stream
 from events.store import search_index
-from events.store.bulk import chunks, insert_rows, reserve_ids
+from events.store.bulk import among, chunks, insert_rows, reserve_ids
 from events.store.locks import taking_in
 from events.store.publishers import publisher_ids
 from events.store.tasks import cluster_pending
@@ -68,9 +67,7 @@ def _store(
     seen = [(a, register.recognise(a, k)) for a, k in zip(articles, keys, strict=True)]
     rules = list(stream.mute_rules.all())
     _insert(stream, [pair for pair in seen if pair[1].outcome is Outcome.NEW], first_seen, rules)
-    for incoming, found in seen:
-        if found.outcome is Outcome.CHANGED:
-            _edit(stream, found.article, incoming, rules)
+    _edit(stream, [found.article for _, found in seen if found.outcome is Outcome.CHANGED], rules)
     sightings = [
         (found.article.id, incoming.given_id, incoming.url, *found.sighting)
         for incoming, found in seen
@@ -81,30 +78,20 @@ def _store(
 
 
 def _register_for(stream: Stream, keys: list[Keys]) -> Register:
-    candidates = Article.objects.filter(pk__in=_articles_sharing(keys))
+    columns = dict(zip(Keys._fields, zip(*keys, strict=True), strict=True))
+    del columns["content"]
+    first, *others = (
+        Sighting.objects.filter(**{f"{name}__in": among(values)}).values_list("article", flat=True)
+        for name, values in columns.items()
+    )
+    candidates = Article.objects.filter(pk__in=among(first.union(*others)))
     rows = candidates.values_list("stream", "title", "text", "url", "published", "pk")
     known = {row[-1]: Known(*row[1:]) for row in rows if row[0] == stream.pk}
     register = Register()
-    sightings = Sighting.objects.filter(article__in=known).order_by("pk")
+    sightings = Sighting.objects.filter(article__in=among(known)).order_by("pk")
     for article, *sighting in sightings.values_list("article", *Keys._fields):
         register.recall(known[article], Keys(*sighting))
     return register
-
-
-def _articles_sharing(keys: list[Keys]) -> set[int]:
-    # The ORM would spend longer on these thousands of integers than the database does.
-    selects = [
-        f"SELECT article_id FROM {Sighting._meta.db_table} WHERE {name} IN ({listed})"
-        for name, values in zip(Keys._fields, zip(*keys, strict=True), strict=True)
-        if name != "content" and (listed := _integer_list(values))
-    ]
-    with connection.cursor() as cursor:
-        cursor.execute(" UNION ".join(selects))
-        return {article for (article,) in cursor.fetchall()}
-
-
-def _integer_list(values: Iterable[int | None]) -> str:
-    return ",".join(f"{value:d}" for value in values if value is not None)
 
 
 def _insert(
@@ -129,14 +116,12 @@ def _insert(
     search_index.add(stream.language, [row[:3] for row in rows])
 
 
-def _edit(stream: Stream, known: Known, incoming: Incoming, rules: list[MuteRule]) -> None:
-    article = Article.objects.get(pk=known.id)
-    article.first_version = article.first_version or [article.title, article.text]
-    article.title, article.text, article.url = known.title, known.text, known.url
-    article.section = article.section or incoming.section
-    article.muted = any(
-        rule.matches(article.title, article.url, article.section, article.publisher_id)
-        for rule in rules
-    )
-    article.save(update_fields=["first_version", "title", "text", "url", "section", "muted"])
-    search_index.replace(stream.language, [(article.pk, article.title, article.text)])
+def _edit(stream: Stream, edited: list[Known], rules: list[MuteRule]) -> None:
+    latest = {known.id: known for known in edited}
+    articles = list(Article.objects.filter(pk__in=latest))
+    for a in articles:
+        a.first_version = a.first_version or [a.title, a.text]
+        a.title, a.text, a.url = latest[a.pk].title, latest[a.pk].text, latest[a.pk].url
+        a.muted = any(rule.matches(a.title, a.url, a.section, a.publisher_id) for rule in rules)
+    Article.objects.bulk_update(articles, ["first_version", "title", "text", "url", "muted"], 100)
+    search_index.replace(stream.language, [(a.pk, a.title, a.text) for a in articles])

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
 
 # SQLite binds at most 32,766 values to a statement.
 VALUES_PER_QUERY = 5000
@@ -17,6 +18,17 @@ def chunks(items: Iterable[Item], size: int = VALUES_PER_QUERY) -> Iterator[list
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk
+
+
+def among(integers: Iterable[int | None]) -> RawSQL:
+    """For `__in`: the ORM would spend longer on thousands of values than the database does."""
+    return RawSQL(",".join(f"{value:d}" for value in integers if value is not None) or "NULL", [])
+
+
+def by_key(column: str, values: dict[int, int]) -> RawSQL:
+    """For `update`: the value listed for each row's `column`."""
+    cases = " ".join(f"WHEN {key:d} THEN {value:d}" for key, value in values.items())
+    return RawSQL(f"CASE {column} {cases} END", [])
 
 
 def reserve_ids(model: type[models.Model], count: int) -> Iterator[int]:

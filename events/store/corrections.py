@@ -11,6 +11,7 @@ from events.models import Decision, Event, Seed, Stream
 from events.models.decisions import CHANGES
 from events.store import log
 from events.store.locks import deciding
+from events.store.recording import retire
 from events.store.reports import reseat
 from events.store.window import retirement
 
@@ -136,7 +137,7 @@ def _reverse(
 
 def _absorb(source: Event, target: Event) -> dict[str, Any]:
     reseat([source.pk, target.pk], dict.fromkeys(_articles_of(source), target.pk))
-    Event.objects.filter(pk=source.pk).update(number=None, merged_into=target)
+    retire({source.pk: target.pk})
     return retirement(source.number or 0, source.time)
 
 

@@ -1,5 +1,6 @@
 """The queue of pending articles: batches, claims, and setting aside what keeps failing."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError
@@ -8,8 +9,8 @@ from django.utils import timezone
 
 from events.clustering.base import OnlineMethod
 from events.clustering.types import DAY, seconds
-from events.models import Pending, Stream
-from events.store.bulk import delete_rows
+from events.models import Article, Pending, Stream
+from events.store.bulk import among, delete_rows
 from events.store.locks import deciding
 from events.store.recording import Arrival
 
@@ -41,9 +42,9 @@ def next_batch(stream: Stream, method: OnlineMethod, size: int) -> list[Arrival]
     suspects = queue.filter(pk__lte=stream.suspect_until)
     while suspect := suspects.first():
         if suspect.attempts < MAX_ATTEMPTS:
-            return _arrivals(queue.filter(pk=suspect.pk))
+            return _arrivals([suspect.pk])
         suspects.filter(pk=suspect.pk).update(set_aside=True, error=suspect.error or KILLED)
-    return _bounded(_arrivals(queue[:size]), method)
+    return _bounded(_arrivals(queue.values_list("pk", flat=True)[:size]), method)
 
 
 def claim(stream: Stream, batch: list[Arrival]) -> None:
@@ -56,7 +57,7 @@ def claim(stream: Stream, batch: list[Arrival]) -> None:
 
 
 def finish(stream: Stream, batch: list[Arrival]) -> None:
-    delete_rows(Pending.objects.filter(pk__in=[arrival.id for arrival in batch]))
+    delete_rows(Pending.objects.filter(pk__in=among(arrival.id for arrival in batch)))
     stream.claimed = None
     stream.save(update_fields=["claimed"])
 
@@ -77,9 +78,10 @@ def retry(articles: QuerySet[Pending]) -> int:
     return articles.filter(set_aside=True).update(set_aside=False, attempts=0, error="")
 
 
-def _arrivals(queue: QuerySet[Pending]) -> list[Arrival]:
-    fields = ("time", "publisher", "title", "text", "first_version")
-    rows = queue.values_list("pk", *(f"article__{field}" for field in fields))
+def _arrivals(ids: Iterable[int]) -> list[Arrival]:
+    # Not a join: before it has statistics, PostgreSQL would join the whole queue for each batch.
+    articles = Article.objects.filter(pk__in=among(ids)).order_by("pk")
+    rows = articles.values_list("pk", "time", "publisher", "title", "text", "first_version")
     return [
         Arrival(pk, time, publisher, *(first_version or (title, text)))
         for pk, time, publisher, title, text, first_version in rows

@@ -10,7 +10,7 @@ from django.db.models import Q
 from events.clustering.types import Merge, Move, Verdict
 from events.models import Decision, Event, Membership, Seed, Stream
 from events.store import log
-from events.store.bulk import chunks, insert_rows, reserve_ids
+from events.store.bulk import among, by_key, insert_rows, reserve_ids
 from events.store.log import Line
 from events.store.reports import Seat, elect_reports, save_seats, stored_seats
 from events.store.window import retirement
@@ -43,8 +43,15 @@ def record(stream: Stream, decided: Sequence[tuple[Arrival, Verdict]]) -> None:
     elect_reports([*stored, *arrived])
     save_seats(stored)
     insert_memberships(stream, zip(arrived, verdicts, strict=True), events)
-    Event.objects.bulk_update(batch.retired, ["number", "merged_into"])
+    retire(batch.heirs)
     log.append_lines(stream, batch.lines)
+
+
+def retire(heirs: dict[int, int]) -> None:
+    """Make each of these emptied events redirect to its heir."""
+    if heirs:
+        merged = Event.objects.filter(pk__in=among(heirs))
+        merged.update(number=None, merged_into=by_key("id", heirs))
 
 
 def insert_memberships(
@@ -75,7 +82,7 @@ class _Batch:
 
     def __init__(self, events: dict[int, EventRow], stored: list[Seat]) -> None:
         self.lines: list[Line] = []
-        self.retired: list[Event] = []
+        self.heirs: dict[int, int] = {}
         self._events = events
         self._seats: defaultdict[int, dict[int, Seat]] = defaultdict(dict)
         for seat in stored:
@@ -97,7 +104,7 @@ class _Batch:
         source, target = self._events[merge.source], self._events[merge.target].id
         for seat in self._seats.pop(source.id).values():
             self._seat(seat, target)
-        self.retired.append(Event(pk=source.id, number=None, merged_into_id=target))
+        self.heirs[source.id] = target
         detail = retirement(merge.source, source.time)
         return Line(Decision.Kind.MERGE.value, None, target, source.id, merge.score, detail)
 
@@ -116,15 +123,9 @@ def _stored_events(stream: Stream, verdicts: list[Verdict]) -> dict[int, EventRo
     numbers = {number for v in verdicts for number in (v.event, v.runner_up)}
     numbers |= _changed_events(verdicts)
     first_new = verdicts[0].member.number
-    old = [number for number in numbers if number is not None and number < first_new]
-    return {
-        number: EventRow(pk, time)
-        for chunk in chunks(old)
-        for number, pk, time in stream.events.filter(number__in=chunk).values_list(
-            "number", "pk", "time"
-        )
-        if number is not None
-    }
+    old = among(number for number in numbers if number is not None and number < first_new)
+    rows = stream.events.filter(number__in=old).values_list("number", "pk", "time")
+    return {number: EventRow(pk, time) for number, pk, time in rows if number is not None}
 
 
 def _changed_events(verdicts: list[Verdict]) -> set[int]:

@@ -1,14 +1,13 @@
 """Keeps one report for each publisher in an event: its earliest article."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Case, Q, QuerySet, Value, When
+from django.db.models import Q
 
 from events.models import Membership
-from events.store.bulk import chunks
+from events.store.bulk import among, by_key, chunks
 
 
 @dataclass(slots=True)
@@ -44,23 +43,17 @@ def save_seats(seats: Iterable[Seat]) -> None:
     changed = [seat for seat in seats if (seat.event, seat.is_report) != seat.stored]
     # The report constraint cannot be deferred, so all step down before any steps up.
     for chunk in chunks(changed, 500):
-        by_event = defaultdict(list)
-        for seat in chunk:
-            by_event[seat.event].append(seat.article)
-        event = Case(*(When(pk__in=ids, then=Value(event)) for event, ids in by_event.items()))
-        _memberships(chunk).update(event=event, is_report=False)
-    for chunk in chunks(seat for seat in changed if seat.is_report):
-        _memberships(chunk).update(is_report=True)
+        events = {seat.article: seat.event for seat in chunk}
+        moved = Membership.objects.filter(pk__in=among(events))
+        moved.update(event=by_key("article_id", events), is_report=False)
+    if reports := [seat.article for seat in changed if seat.is_report]:
+        Membership.objects.filter(pk__in=among(reports)).update(is_report=True)
 
 
 def reseat(event_ids: Iterable[int], destinations: dict[int, int]) -> None:
     """Send articles (by id) to their destinations, among these events, and re-elect reports."""
-    seats = [seat for ids in chunks(event_ids) for seat in stored_seats(Q(event__in=ids))]
+    seats = stored_seats(Q(event__in=among(event_ids)))
     for seat in seats:
         seat.event = destinations.get(seat.article, seat.event)
     elect_reports(seats)
     save_seats(seats)
-
-
-def _memberships(seats: list[Seat]) -> QuerySet[Membership]:
-    return Membership.objects.filter(pk__in=[seat.article for seat in seats])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from events.models import Term
-from events.store.bulk import chunks, insert_rows
+from events.store.bulk import among, insert_rows
 from events.text.analysis import Analyser, Bag
 
 # Only a short cut past the table, so it may be emptied to keep memory level.
@@ -26,9 +26,8 @@ class Vocabulary:
                 spellings = self._analyser.spellings(title, text)
                 new.update((key, spellings[key]) for key in unseen if key in spellings)
                 self._stored |= unseen
-        for keys in chunks(list(new)):
-            stored = Term.objects.filter(stream=self._stream_id, key__in=keys)
-            for key in stored.values_list("key", flat=True):
-                del new[key]
+        stored = Term.objects.filter(stream=self._stream_id, key__in=among(new))
+        for key in stored.values_list("key", flat=True):
+            del new[key]
         rows = [(self._stream_id, key, *spelling) for key, spelling in new.items()]
         insert_rows(Term, "stream key text word", rows)

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from itertools import groupby
+from operator import attrgetter
 
 from django.db.models import Q, QuerySet
 
 from events.clustering.base import OnlineMethod
 from events.clustering.types import DAY, EPOCH, HeldEvent, Member, seconds
 from events.models import Decision, Event, Membership, Stream
-from events.store.bulk import chunks
+from events.store.bulk import among
 from events.store.terms import Vocabulary
 
 # A day that late articles needed stays loaded for this many articles more.
@@ -50,9 +51,10 @@ class Window:
         self._latest_day = max(days if self._latest_day is None else {*days, self._latest_day})
         needed = {near for day in days for near in self.method.days_around(day)}
         self._forget_idle({*needed, *self.method.days_around(self._latest_day)})
-        for first, last in _runs(needed - self._last_needed.keys()):
-            self._load(first, last)
+        missing = needed - self._last_needed.keys()
         self._last_needed.update(dict.fromkeys(needed, self.position))
+        for first, last in _runs(missing):
+            self._load(first, last)
 
     def _forget_idle(self, kept: set[int]) -> None:
         idle = sorted(self._last_needed.keys() - kept, key=self._last_needed.__getitem__)
@@ -84,27 +86,20 @@ class Window:
             if retired := (line.detail or {}).get("retired"):
                 self.method.hold(HeldEvent(retired["number"], retired["time"], ()))
         touched = {pk for line in lines for pk in (line.event_id, line.source_id) if pk}
-        for ids in chunks(arrivals):
-            for _, member in _members(Membership.objects.filter(pk__in=ids)):
-                if member.time // DAY in self._last_needed:
-                    self.method.count(member)
-        for ids in chunks(touched):
-            members = defaultdict(list)
-            for event, member in _members(Membership.objects.filter(event__in=ids)):
-                members[event].append(member)
-            events = Event.objects.filter(pk__in=ids, number__isnull=False)
-            self._hold(events, members, only_loaded=True)
+        for _, member in _members(Membership.objects.filter(pk__in=among(arrivals))):
+            if member.time // DAY in self._last_needed:
+                self.method.count(member)
+        members = defaultdict(list)
+        for event, member in _members(Membership.objects.filter(event__in=among(touched))):
+            members[event].append(member)
+        self._hold(Event.objects.filter(pk__in=among(touched)), members)
 
-    def _hold(
-        self, events: QuerySet[Event], members: dict[int, list[Member]], only_loaded: bool = False
-    ) -> None:
-        for pk, number, moment, corrected in events.values_list(
-            "pk", "number", "time", "corrected"
-        ):
-            time = seconds(moment)
-            if number is not None and (not only_loaded or time // DAY in self._last_needed):
-                ordered = sorted(members[pk], key=lambda member: member.number)
-                self.method.hold(HeldEvent(number, time, ordered, corrected))
+    def _hold(self, events: QuerySet[Event], members: dict[int, list[Member]]) -> None:
+        rows = events.values_list("pk", "number", "time", "corrected")
+        for pk, number, time, corrected in rows:
+            if number is not None and seconds(time) // DAY in self._last_needed:
+                ordered = sorted(members[pk], key=attrgetter("number"))
+                self.method.hold(HeldEvent(number, seconds(time), ordered, corrected))
 
 
 def retirement(number: int, time: datetime) -> dict[str, dict[str, int]]:

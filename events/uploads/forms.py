@@ -5,7 +5,7 @@ from django import forms
 from events.intake import limits
 from events.intake.columns import FIELDS
 from events.intake.dates import DATE_ORDERS
-from events.intake.files import Preview
+from events.intake.files import Preview, ReadOptions
 from events.intake.incoming import IntakeError
 from events.models.streams import DEFAULT_STREAM, validate_timezone
 from events.store.streams import planned_stream
@@ -50,9 +50,10 @@ class FileForm(forms.Form):
 
 
 class MappingForm(forms.Form):
-    def __init__(self, shown: Preview, date_order: str, data: Any = None) -> None:
+    def __init__(self, shown: Preview, options: ReadOptions, data: Any = None) -> None:
         super().__init__(data)
         self._shown = shown
+        self._columns = options.columns
         if len(shown.sheets) > 1:
             self._add("sheet", "Sheet", [(name, name) for name in shown.sheets], shown.sheet)
         if shown.headers:
@@ -61,7 +62,7 @@ class MappingForm(forms.Form):
                 label = _LABELS.get(field, field.capitalize())
                 self._add(field, label, headers, shown.columns.get(field, ""))
             orders = [("", "As the file shows"), *((key, _ORDERS[key]) for key in DATE_ORDERS)]
-            self._add("date_order", "Order in dates", orders, date_order)
+            self._add("date_order", "Order in dates", orders, options.date_order)
 
     def _add(self, name: str, label: str, choices: list[tuple[str, str]], initial: str) -> None:
         select = forms.Select({"data-autosubmit": ""})
@@ -74,9 +75,10 @@ class MappingForm(forms.Form):
         """Fields of ReadOptions. Another sheet has other columns, which are guessed afresh."""
         chosen = self.cleaned_data
         sheet = chosen.get("sheet") or self._shown.sheet
-        columns = {field: chosen[field] for field in FIELDS if field in chosen}
+        # A field left as guessed may still fall back on another usual name, row by row.
+        changed = {field: chosen[field] for field in FIELDS if field in self.changed_data}
         return {
             "sheet": sheet,
-            "columns": columns if sheet == self._shown.sheet else {},
+            "columns": {**self._columns, **changed} if sheet == self._shown.sheet else {},
             "date_order": chosen.get("date_order", ""),
         }

@@ -56,7 +56,7 @@ def show_upload(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _map_columns(request: HttpRequest, upload: Upload) -> HttpResponse:
     shown = _preview(upload)
-    form = MappingForm(shown, upload.options.get("date_order", ""), request.POST or None)
+    form = MappingForm(shown, read_options(upload), request.POST or None)
     if form.is_valid():
         upload.options |= form.options
         if "import" in request.POST and not _preview(upload).problem:

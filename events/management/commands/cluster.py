@@ -38,7 +38,9 @@ class Command(BaseCommand):
             method = make_method(shared.settings_from(options, language=language))
             entries = collect(articles, datetime.now(UTC))
             tracked = progress.track(entries, description="Clustering")
-            results = list(_results(entries, method.run(documents(tracked, method.analyser()))))
+            results = list(
+                _results(entries, method.run_in_time_order(documents(tracked, method.analyser())))
+            )
             write_lines(output, csv_lines(results, ZoneInfo(method.settings.timezone)))
         events = len({result.event for result in results})
         summary = f"{len(entries):,} articles in {events:,} events, {len(refusals):,} rows refused."

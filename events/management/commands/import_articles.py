@@ -29,6 +29,7 @@ PATIENCE_SECONDS = 20
 
 class Command(BaseCommand):
     help = "Store the articles in files, and return once they are clustered."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -63,8 +64,15 @@ class Command(BaseCommand):
 
 def _await_events(stream: Stream, last_id: int, progress: Progress) -> bool:
     """Cluster here, or wait for the workers. False if none answers."""
-    ours = pending.waiting(stream).filter(pk__lte=last_id)
-    left = total = ours.count()
+    ours = (
+        pending.waiting(stream).filter(pk__lte=last_id).order_by("pk").values_list("pk", flat=True)
+    )
+
+    def count_left() -> int:
+        """By ids, since counting a long queue again and again would slow it down."""
+        return last_id + 1 - (ours.first() or last_id + 1)
+
+    left = total = count_left()
     task = progress.add_task("Clustering", total=total)
     clusterer = Clusterer()
     last_sign = time.monotonic()
@@ -75,7 +83,7 @@ def _await_events(stream: Stream, last_id: int, progress: Progress) -> bool:
         elif not clusterer.step(stream.pk):
             renew_if_stale(Stream.objects.get(pk=stream.pk))
             time.sleep(0.05)
-        before, left = left, ours.count()
+        before, left = left, count_left()
         progress.update(task, completed=total - left)
         if left < before or not settings.CELERY_BROKER_URL:
             last_sign = time.monotonic()
