@@ -46,7 +46,7 @@ class Replayer:
         return make_method(local)
 
     def replay(self, method: Method) -> Prediction:
-        verdicts = self._ticking(method.run(self.documents(method)))
+        verdicts = self._ticking(method.run_in_time_order(self.documents(method)))
         detects_apart = method.settings.detection_window_days is not None
         return predict(self.gold, verdicts, detects_apart=detects_apart)
 

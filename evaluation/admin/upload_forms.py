@@ -104,10 +104,10 @@ class ColumnsForm(MappingForm):
 
     def __init__(self, draft: Draft, data: Any = None) -> None:
         shown = preview(draft.articles_path, draft.read_options) if draft.holds_articles else None
-        super().__init__(shown or Preview(), draft.read_options.date_order, data)
+        super().__init__(shown or Preview(), draft.read_options, data)
         self._draft, options = draft, draft.label_options
         self._labels = table = open_labels(draft.labels_path, options)
-        self._article_fields, self.fields = self.fields, {}
+        article_fields, self.fields = self.fields, {}
         if len(table.sheets) > 1:
             self._add("labels_sheet", "Sheet of the labels", as_choices(table.sheets), table.sheet)
         event = options.event_column
@@ -120,7 +120,7 @@ class ColumnsForm(MappingForm):
             keys = [("", "By the usual names"), *as_choices(table.headers)]
             self._add("key_column", "Labelled id or address", keys, options.key_column)
         self._add("blank", "A blank label means", BLANK_CHOICES, options.blank)
-        for name, field in self._article_fields.items():
+        for name, field in article_fields.items():
             field.label = f"Article: {str(field.label).lower()}"
             self.fields[name] = field
         # A field that was not sent stays as it was.
@@ -133,7 +133,6 @@ class ColumnsForm(MappingForm):
         columns = ("event_column", "key_column") if sheet == self._labels.sheet else ()
         self._draft.labelling = {name: chosen.get(name, "") for name in columns}
         self._draft.labelling |= {"sheet": sheet, "blank": chosen["blank"] or BLANK_CHOICES[0][0]}
-        if not set(self.changed_data).isdisjoint(self._article_fields):
-            self._draft.reading = self.options
+        self._draft.reading = self.options
         self._draft.keep()
         return not self.has_changed()
