@@ -8,6 +8,8 @@ from django.apps import apps
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+# `migrate` has run the system checks, and they would load every view into each worker.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "true")
 if not apps.ready:
     django.setup()
 

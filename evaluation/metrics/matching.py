@@ -1,8 +1,7 @@
 """The heaviest one-to-one matching in a sparse table of positive weights."""
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array, hstack
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+import scipy  # loads scipy.sparse on first use, which spares every start-up
 
 
 def heaviest_matching(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray) -> float:
@@ -35,6 +34,10 @@ def _solve(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray) -> float:
     )
     # The solver must match every row and reads 0 as no edge. So each row gets a spare column of
     # its own, and every weight is raised by 1.
-    table = csr_array((weights + 1, cells))
-    table = hstack([table, eye_array(table.shape[0])], format="csr")
-    return float((table[min_weight_full_bipartite_matching(table, maximize=True)] - 1).sum())
+    table = scipy.sparse.csr_array((weights + 1, cells))
+    table = scipy.sparse.hstack([table, scipy.sparse.eye_array(table.shape[0])], format="csr")
+    return float(
+        (
+            table[scipy.sparse.csgraph.min_weight_full_bipartite_matching(table, maximize=True)] - 1
+        ).sum()
+    )

@@ -1,5 +1,7 @@
 """Methods that cluster a whole period's articles at once."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +11,7 @@ from itertools import chain
 from zoneinfo import ZoneInfo
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy  # loads scipy.sparse on first use, which spares every start-up
 
 from events.clustering.live_events import DECIMALS
 from events.clustering.paper_method import PaperMethod
@@ -26,7 +28,7 @@ _EARLIEST, _LATEST = -719_161 * DAY, 2_932_895 * DAY
 @dataclass(slots=True)
 class Period:
     documents: Sequence[Document]  # in time order
-    matrix: csr_array  # a row for each; every period has the same columns
+    matrix: scipy.sparse.csr_array  # a row for each; every period has the same columns
 
 
 @dataclass(slots=True)
@@ -68,16 +70,20 @@ class BatchMethod(PaperMethod):
         matrix = self._matrix(documents)
         return [Period([documents[row] for row in each], matrix[each]) for each in rows.values()]
 
-    def _matrix(self, documents: list[Document]) -> csr_array:
+    def _matrix(self, documents: list[Document]) -> scipy.sparse.csr_array:
         bags = [document.bag.counts for document in documents]
         terms = np.fromiter(chain.from_iterable(bags), np.int64)
         vocabulary, columns = np.unique(terms, return_inverse=True)
         values = self.term_frequencies([count for bag in bags for count in bag.values()])
         starts = np.cumsum([0, *map(len, bags)])
-        return csr_array((values, columns, starts), (len(bags), len(vocabulary)), dtype=float)
+        return scipy.sparse.csr_array(
+            (values, columns, starts), (len(bags), len(vocabulary)), dtype=float
+        )
 
 
-def product_rows(left: csr_array, right: csr_array) -> Iterator[np.ndarray]:
+def product_rows(
+    left: scipy.sparse.csr_array, right: scipy.sparse.csr_array
+) -> Iterator[np.ndarray]:
     """The rows of `left @ right.T`, made a few at a time so that memory is not quadratic."""
     columns = right.T.tocsr()
     step = max(1, CELLS_AT_ONCE // max(1, right.shape[0]))

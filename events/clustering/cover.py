@@ -1,7 +1,9 @@
 """Cover coefficients and seed power (Vural 2002, chapter 3)."""
 
+from __future__ import annotations
+
 import numpy as np
-from scipy.sparse import csr_array
+import scipy  # loads scipy.sparse on first use, which spares every start-up
 
 
 def reciprocal(sums: np.ndarray) -> np.ndarray:
@@ -17,14 +19,14 @@ def times_coupling(decoupling: np.ndarray | float) -> np.ndarray:
 class Cover:
     """The coefficients of a whole article-by-term matrix, without ever forming C itself."""
 
-    def __init__(self, matrix: csr_array) -> None:
+    def __init__(self, matrix: scipy.sparse.csr_array) -> None:
         self._matrix = matrix
         self._squares = matrix.power(2)
         self.alpha = reciprocal(matrix.sum(axis=1))
         self._beta = reciprocal(matrix.sum(axis=0))
         self.decoupling = self.alpha * (self._squares @ self._beta)
 
-    def factors(self) -> tuple[csr_array, csr_array]:
+    def factors(self) -> tuple[scipy.sparse.csr_array, scipy.sparse.csr_array]:
         """S and S' of figure 3.3: c[i,j] is row i of the first times row j of the second."""
         return (
             self._matrix.multiply(self.alpha[:, None]).tocsr(),

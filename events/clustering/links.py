@@ -1,9 +1,11 @@
 """The similar pairs among a period's articles, ranked, in memory that grows with the articles."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy  # loads scipy.sparse on first use, which spares every start-up
 
 from events.clustering.batch import product_rows
 
@@ -15,7 +17,7 @@ PAIRS_AT_ONCE = 512
 class Links:
     """The pairs at or above the threshold, ranked from the most similar, the earlier first."""
 
-    def __init__(self, vectors: csr_array, threshold: float) -> None:
+    def __init__(self, vectors: scipy.sparse.csr_array, threshold: float) -> None:
         self.pairs, self.similarities = _ranked_pairs(vectors, threshold)
         ends = self.pairs.ravel()
         by_article = np.argsort(ends, kind="stable").astype(np.int32)
@@ -44,7 +46,9 @@ class Links:
         return slice(self._starts[article], self._starts[article + 1])
 
 
-def _ranked_pairs(vectors: csr_array, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+def _ranked_pairs(
+    vectors: scipy.sparse.csr_array, threshold: float
+) -> tuple[np.ndarray, np.ndarray]:
     size = vectors.shape[0]
     codes, values = [], []
     for article, similarities in enumerate(product_rows(vectors, vectors)):

@@ -1,10 +1,12 @@
 """Constrained single link on tf-idf cosine (Ljubešić, Agić and Bakarić 2008)."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy  # loads scipy.sparse on first use, which spares every start-up
 
 from events.clustering.batch import BatchMethod, Period, Placement
 from events.clustering.cover import reciprocal
@@ -81,7 +83,9 @@ class SingleLink(BatchMethod):
         return score > 0 and score >= self.threshold
 
 
-def _unit_vectors(matrix: csr_array, holders: np.ndarray, articles: int) -> csr_array:
+def _unit_vectors(
+    matrix: scipy.sparse.csr_array, holders: np.ndarray, articles: int
+) -> scipy.sparse.csr_array:
     weights = matrix.copy()
     weights.data = tf_idf(matrix.data, holders[matrix.indices], articles)
     lengths = np.sqrt(weights.power(2).sum(axis=1))

@@ -156,8 +156,8 @@ def _hour(clock: re.Match[str]) -> int:
 
 @lru_cache(maxsize=4096)
 def _from_words(text: str, language: str) -> datetime:
-    import dateparser  # type: ignore[import-untyped]
-    from dateparser.data.languages_info import language_order  # type: ignore[import-untyped]
+    import dateparser
+    from dateparser.data.languages_info import language_order
 
     # Neither "yesterday" nor "May 2026" names a day, and both would be filled in from the clock.
     settings = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True}

@@ -1,3 +1,9 @@
+"""The stored data.
+
+Keys with `db_constraint=False` are written in bulk, under a lock that deleting their target takes
+too. Checking each of them would add about half to PostgreSQL's work in an import.
+"""
+
 from events.models.articles import Article, Pending, SearchEntry, Sighting
 from events.models.decisions import Decision
 from events.models.events import Event, Membership, Seed, Term

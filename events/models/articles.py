@@ -1,7 +1,7 @@
 from django.db import models
 
 from events.models.publishers import Publisher
-from events.models.streams import UNDER_LOCK, Stream
+from events.models.streams import Stream
 
 
 class Article(models.Model):
@@ -54,7 +54,9 @@ class Pending(models.Model):
     """An article that waits for its event. Rising article ids are the order of the queue."""
 
     article = models.OneToOneField(Article, models.CASCADE, primary_key=True, db_constraint=False)
-    stream = models.ForeignKey(Stream, models.CASCADE, related_name="pending", **UNDER_LOCK)
+    stream = models.ForeignKey(
+        Stream, models.CASCADE, related_name="pending", db_index=False, db_constraint=False
+    )
     since = models.DateTimeField()
     attempts = models.PositiveSmallIntegerField(db_default=0, help_text="Tries on its own.")
     set_aside = models.BooleanField(db_default=False)

@@ -5,7 +5,7 @@ from django.db import models
 
 from events.models.articles import Article
 from events.models.events import Event
-from events.models.streams import UNDER_LOCK, Stream
+from events.models.streams import Stream
 
 # A line of the log outlives what it names.
 _LOOSE: dict[str, Any] = {
@@ -32,7 +32,9 @@ class Decision(models.Model):
         UNDO = "undo"  # detail["undoes"] is the number of a correction
         RESET = "reset"  # anything may have changed; detail["reason"] says why
 
-    stream = models.ForeignKey(Stream, models.CASCADE, related_name="decisions", **UNDER_LOCK)
+    stream = models.ForeignKey(
+        Stream, models.CASCADE, related_name="decisions", db_index=False, db_constraint=False
+    )
     number = models.BigIntegerField()
     kind = models.CharField(max_length=10, choices=Kind)
     created = models.DateTimeField()

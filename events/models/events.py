@@ -5,13 +5,15 @@ from django.db import models
 
 from events.models.articles import Article
 from events.models.publishers import Publisher
-from events.models.streams import UNDER_LOCK, Stream
+from events.models.streams import Stream
 
 
 class Term(models.Model):
     """Names a key that the stream's vectors use."""
 
-    stream = models.ForeignKey(Stream, models.CASCADE, related_name="terms", **UNDER_LOCK)
+    stream = models.ForeignKey(
+        Stream, models.CASCADE, related_name="terms", db_index=False, db_constraint=False
+    )
     key = models.BigIntegerField()
     text = models.TextField()
     word = models.TextField(help_text="As its first article wrote it.")
@@ -24,7 +26,9 @@ class Term(models.Model):
 
 
 class Event(models.Model):
-    stream = models.ForeignKey(Stream, models.CASCADE, related_name="events", **UNDER_LOCK)
+    stream = models.ForeignKey(
+        Stream, models.CASCADE, related_name="events", db_index=False, db_constraint=False
+    )
     # What the method calls it. A merged event has none.
     number = models.BigIntegerField(null=True, editable=False)
     time = models.DateTimeField(help_text="Its seed's time.")
@@ -86,9 +90,16 @@ class Membership(models.Model):
     number = models.BigIntegerField(help_text="Its turn in the stream's order of decisions.")
 
     # Copies of the article's, for the report constraint and for reading a period in one scan.
-    stream = models.ForeignKey(Stream, models.CASCADE, related_name="memberships", **UNDER_LOCK)
+    stream = models.ForeignKey(
+        Stream, models.CASCADE, related_name="memberships", db_index=False, db_constraint=False
+    )
     publisher = models.ForeignKey(
-        Publisher, models.DO_NOTHING, null=True, related_name="memberships", **UNDER_LOCK
+        Publisher,
+        models.DO_NOTHING,
+        null=True,
+        related_name="memberships",
+        db_index=False,
+        db_constraint=False,
     )
     time = models.DateTimeField()
 

@@ -1,4 +1,3 @@
-from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
@@ -9,9 +8,6 @@ from django.db import models
 from events.clustering.settings import Settings
 
 DEFAULT_STREAM = "news"
-# For a key that is written in bulk, under a lock that deleting its target takes too. Checking every
-# such key adds about half to PostgreSQL's work in an import.
-UNDER_LOCK: dict[str, Any] = {"db_index": False, "db_constraint": False}
 
 
 validate_language = RegexValidator(

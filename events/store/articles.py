@@ -43,7 +43,7 @@ def store_articles(
     first_seen = timezone.now()
     if articles and not stream.language:
         _adopt_language(stream, articles)
-    results = {}
+    results: dict[int, Stored] = {}
     for chunk in chunks(in_time_order(articles, first_seen), ARTICLES_PER_COMMIT):
         keys = [keys_of(article) for article in chunk]
         with taking_in(stream.pk):

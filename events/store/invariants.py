@@ -57,7 +57,7 @@ def _of_events(stream: Stream) -> dict[str, QuerySet[Any]]:
 
 
 def _circling(merged: QuerySet[Event]) -> list[int]:
-    heirs = dict(merged.values_list("pk", "merged_into"))
+    heirs: dict[int, Any] = dict(merged.values_list("pk", "merged_into"))
     while len(left := {pk: heir for pk, heir in heirs.items() if heir in heirs}) < len(heirs):
         heirs = left
     return list(heirs)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from events.clustering.base import OnlineMethod
@@ -25,7 +25,7 @@ KILLED = "The worker stopped while it clustered this article."
 
 
 def waiting(stream: Stream | OuterRef) -> QuerySet[Pending]:
-    return Pending.objects.filter(stream=stream, set_aside=False)
+    return Pending.objects.filter(Q(stream=stream), set_aside=False)
 
 
 def waiting_streams() -> list[int]:

@@ -57,5 +57,14 @@ def _results(entries: list[Entry], verdicts: Iterable[Verdict]) -> Iterator[Resu
     for number, entry in enumerate(entries, 1):
         first = entry.forms[0]
         ids = [form.given_id for form in entry.forms]
-        about = (first.publisher, first.published, entry.title, entry.url)
-        yield Result(ids, grouping.final[number], *flags[number], *about)
+        event, (first_story, novelty) = grouping.final[number], flags[number]
+        yield Result(
+            ids,
+            event,
+            first_story,
+            novelty,
+            first.publisher,
+            first.published,
+            entry.title,
+            entry.url,
+        )

@@ -14,6 +14,7 @@ from events.store.export import stored_results
 
 class Command(BaseCommand):
     help = "Write a stream's articles and their events as a CSV."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_stream_option(parser)
