@@ -9,7 +9,6 @@ from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from string import ascii_lowercase
 
 from events.intake.files import read_articles
 from events.intake.incoming import Incoming
@@ -17,6 +16,8 @@ from events.intake.incoming import Incoming
 COPIES = 10
 # A word is rare if fewer articles than this share hold it.
 RARE_SHARE = 0.01
+# Only its first letters change, so that its inflections still share a stem.
+CHANGED_LETTERS = 3
 _WORD = re.compile(r"\w+")
 
 Row = dict[str, str]
@@ -28,11 +29,14 @@ def read_rows(path: Path) -> list[Row]:
 
 def dense_rows(rows: Sequence[Row], copies: int = COPIES) -> Iterator[Row]:
     """Each row, followed by its renamed copies. The rows keep their order."""
-    common = _common_words(rows)
+    holders = _holders(rows)
+    common = {word for word, count in holders.items() if count >= RARE_SHARE * len(rows)}
+    letters = "".join(sorted(set("".join(holders)) - {"_"}))
+    ciphers = [str.maketrans(letters, letters[n:] + letters[:n]) for n in range(1, copies)]
     for row in rows:
         yield row
-        for copy in range(1, copies):
-            yield _renamed(row, _mark(copy), common)
+        for copy, cipher in enumerate(ciphers, 1):
+            yield _renamed(row, f"copy{copy}", cipher, common)
 
 
 def write_rows(path: Path, rows: Iterable[Row]) -> None:
@@ -53,21 +57,18 @@ def _row(article: Incoming) -> Row:
     }
 
 
-def _common_words(rows: Sequence[Row]) -> set[str]:
+def _holders(rows: Sequence[Row]) -> Counter[str]:
     holders: Counter[str] = Counter()
     for row in rows:
         holders.update(set(_WORD.findall(f"{row['title']} {row['text']}".lower())))
-    return {word for word, count in holders.items() if count >= RARE_SHARE * len(rows)}
+    return holders
 
 
-def _mark(copy: int) -> str:
-    return "qx" + "".join(ascii_lowercase[int(digit)] for digit in str(copy))
-
-
-def _renamed(row: Row, mark: str, common: set[str]) -> Row:
-    def rename(word: re.Match[str]) -> str:
-        # In front, where a stemmer leaves it alone.
-        return word[0] if word[0].lower() in common else mark + word[0]
+def _renamed(row: Row, mark: str, cipher: dict[int, int], common: set[str]) -> Row:
+    def rename(match: re.Match[str]) -> str:
+        if (word := match[0].lower()) in common:
+            return match[0]
+        return word[:CHANGED_LETTERS].translate(cipher) + word[CHANGED_LETTERS:]
 
     return row | {
         "id": row["id"] and f"{mark}-{row['id']}",

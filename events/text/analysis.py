@@ -39,8 +39,8 @@ class Analyser:
 
     `stop_words` drops the language's stop list, by default for English alone. `porter` stems
     English by Porter's original rules. The title counts `title_weight` times, and only the text's
-    first `word_limit` words are read. Without `compounds`, `covid-19` is two tokens. Scripts
-    without spaces give character pairs in every representation.
+    first `word_limit` words are read. Without `compounds`, `covid-19` is two tokens. A word's stem
+    is cut to `stem_length`. Scripts without spaces give character pairs in every representation.
     """
 
     language: str
@@ -57,6 +57,7 @@ class Analyser:
         title_weight: int = 1,
         word_limit: int | None = None,
         compounds: bool = True,
+        stem_length: int | None = None,
     ) -> None:
         if representation not in REPRESENTATIONS:
             raise ValueError(f"Unknown representation {representation!r}.")
@@ -65,6 +66,7 @@ class Analyser:
         porter = porter and english and representation == "stem"
         stop_words = english if stop_words is None else stop_words
         self.representation, self._reduce = _reduction(self.language, representation, porter)
+        self._stem_length = stem_length if self.representation == "stem" else None
         self._stop_words = stop_words_for(self.language) if stop_words else frozenset()
         self._title_weight = title_weight
         self._word_limit = word_limit
@@ -104,13 +106,20 @@ class Analyser:
         if token in self._stop_words:
             return ()
         texts = ngrams(token, 2) if is_unspaced(token) else self._reduce(token[:LONGEST_TOKEN])
+        if self._stem_length and token.isalpha():
+            texts = [text[: self._stem_length] for text in texts]
         return tuple([(term_id(text), text) for text in texts])
 
     def _describe(self, porter: bool) -> str:
         libraries = {"stem": ["PyStemmer"], "lemma": ["simplemma"]}.get(self.representation, [])
         if self._stop_words and self.language != "en":
             libraries.append("stopwordsiso")
-        options = {"porter": porter, "stop": self._stop_words, "compounds": self._compounds}
+        options = {
+            "porter": porter,
+            "stop": self._stop_words,
+            "compounds": self._compounds,
+            f"cut={self._stem_length}": self._stem_length,
+        }
         return " ".join(
             [
                 f"{REVISION} {self.language} {self.representation}",

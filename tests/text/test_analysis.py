@@ -41,6 +41,11 @@ def test_porter_stems_english_alone():
     assert terms("požaru", "hr", porter=True) == {"požar": 1}
 
 
+def test_only_the_stems_of_words_are_cut_short():
+    assert terms("Zagreb zagrebački 1234567", "hr", stem_length=5) == {"zagre": 2, "1234567": 1}
+    assert terms("zagrebački", "hr", "token", stem_length=5) == {"zagrebački": 1}
+
+
 def test_a_stop_list_is_the_default_only_for_english():
     assert terms("to je", "en") == {"je": 1}
     assert terms("to je", "hr", "token") == {"to": 1, "je": 1}
@@ -81,6 +86,7 @@ def test_the_version_tells_options_apart_and_names_the_stemmer():
         {"title_weight": 2},
         {"word_limit": 9},
         {"compounds": False},
+        {"stem_length": 5},
     ]
     assert len({Analyser(**each).version for each in options}) == len(options)
     assert "PyStemmer=" in Analyser().version

@@ -17,6 +17,7 @@ from events.clustering.settings import Settings
 from events.clustering.types import DAY, Document, HeldEvent, Member, Merge, Verdict
 from events.clustering.vectors import pack, unpack
 from events.text.analysis import Analyser
+from events.text.language import canonical
 
 SHARED_TERMS = 5
 
@@ -27,7 +28,7 @@ _SCORE = itemgetter(0)
 class C3M(OnlineMethod):
     name = "c3m"
     summary = "Online C³M that seeds an event when no live event covers the article"
-    revision = 2
+    revision = 3
     search: ClassVar[tuning.Search] = tuning.Search()
 
     def __init__(self, settings: Settings) -> None:
@@ -61,6 +62,7 @@ class C3M(OnlineMethod):
             title_weight=tuning.TITLE_WEIGHT,
             word_limit=tuning.WORD_LIMIT,
             compounds=False,
+            stem_length=tuning.STEM_LENGTHS.get(canonical(self.settings.language)),
         )
 
     @property
@@ -73,15 +75,12 @@ class C3M(OnlineMethod):
         span = places_around(member.time, self._life)
         near = self._window.neighbours(place, article.shared_terms, span, self.search)
         ranking = self._rank(member, article, near)
-        best, second, third, fourth = [*map(_SCORE, ranking), 0.0, 0.0, 0.0, 0.0][:4]
-        # What its rivals score shows how much of the best cover is mere topic.
-        crowd = (third + fourth) / 2
-        rivalry = tuning.RUNNER_UP_SHARE * second + tuning.CROWD_SHARE * crowd
+        best, rivalry, crowd = _standing(ranking)
         verdict = Verdict(member, member.number, True, _novelty(best - rivalry), best - rivalry)
         if ranking and verdict.score >= self._threshold:
             event = ranking.pop(0)[1]
             self._join(verdict, place, article, event)
-            if ranking and second >= tuning.MERGE_FLOOR * self._threshold:
+            if ranking and ranking[0][0] >= tuning.MERGE_FLOOR * self._threshold:
                 verdict.changes = self._merge(event, ranking[0][1], article, crowd)
         else:
             self._seed(member, place, article)
@@ -152,7 +151,7 @@ class C3M(OnlineMethod):
         target, source = sorted((event, rival), key=lambda each: (each.time, each.number))
         if not self._may_merge(source, target):
             return []
-        score = target.affinity(source, article) - tuning.MERGE_CROWD_SHARE * crowd
+        score = target.affinity(source, article) - crowd
         if score < tuning.MERGE_THRESHOLD * self._threshold:
             return []
         self._events.merge(source, target)
@@ -164,6 +163,14 @@ class C3M(OnlineMethod):
         if self._strict and not source.publishers.isdisjoint(target.publishers):
             return False
         return source.lies_within(places_around(target.time, self._life))
+
+
+def _standing(ranking: Ranking) -> tuple[float, float, float]:
+    """The best cover, how much of it the rivals show to be mere topic, and the also-rans' cover."""
+    best, second, third, fourth = [*map(_SCORE, ranking), 0.0, 0.0, 0.0, 0.0][:4]
+    crowd = min((third + fourth) / 2, tuning.STRONGEST_RIVAL)
+    rivalry = tuning.RUNNER_UP_SHARE * min(second, tuning.STRONGEST_RIVAL)
+    return best, rivalry + tuning.CROWD_SHARE * crowd, crowd
 
 
 def _novelty(score: float) -> float:

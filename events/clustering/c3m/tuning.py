@@ -24,12 +24,14 @@ class Search(NamedTuple):
 
 
 WINDOW_DAYS = 7
-THRESHOLD = 0.095
+THRESHOLD = 0.09
 # An event takes no article further from its seed than this share of the window.
 LIFE_SHARE = 5 / 7
 
 TITLE_WEIGHT = 2
 WORD_LIMIT = 300
+# Croatian's stemmer keeps derived words apart (Zagreb, zagrebački); their first letters join them.
+STEM_LENGTHS = {"hr": 5}
 # A term counts half once three times this many distinct terms have come before it.
 LEAD_TERMS = 30
 # Lighter terms are counted in the window but weigh nothing, which bounds an event's memory.
@@ -38,29 +40,29 @@ WEIGHED_TERMS = 100
 SMOOTHING_ARTICLES = 2
 SMOOTHING_SHARE = 0.015
 
-BACKGROUND_SHARE = 0.63
 # In a small or one-sided window a common term may well be one event's: hold the estimate back.
 UNSEEN_ARTICLES = 100
-LARGEST_BACKGROUND = 0.06
+LARGEST_BACKGROUND = 0.08
 # How much of the cover that rests on one or two terms is discounted.
-NARROWNESS = 0.63
+NARROWNESS = 0.65
 USUAL_TERMS = 25
-BREVITY_POWER = 0.18
+BREVITY_POWER = 0.2
 
 # Time runs slower in a quiet stream. The pace is PACE_SECONDS in a window of PACE_ARTICLES.
-PACE_SECONDS = 3350
+PACE_SECONDS = 4300
 PACE_ARTICLES = 4000
-PACE_POWER = 0.36
+PACE_POWER = 1 / 3
 # Equal times nearly always mean that only the date is known.
-UNKNOWN_GAP_SECONDS = 4900
+UNKNOWN_GAP_SECONDS = 2700
 
-JOIN = Shape(size_power=0.37, length_power=0.46, time_power=0.27)
-FOLLOW_UP_FACTOR = 0.68
-RUNNER_UP_SHARE = 0.2
-CROWD_SHARE = 0.35
+JOIN = Shape(size_power=0.43, length_power=0.35, time_power=0.28)
+FOLLOW_UP_FACTOR = 0.72
+RUNNER_UP_SHARE = 0.35
+CROWD_SHARE = 0.5
+# Rivals stronger than this are likely parts of the same event, and must not make more parts.
+STRONGEST_RIVAL = 0.12
 
-MERGE = Shape(size_power=0.285, length_power=0.85, time_power=0.59)
-MERGE_CROWD_SHARE = 0.8
+MERGE = Shape(size_power=0.2, length_power=1.0, time_power=0.6)
 # As multiples of the threshold: the runner-up's score to consider a merge, and the bar to make it.
 MERGE_FLOOR = 0.5
-MERGE_THRESHOLD = 1.39
+MERGE_THRESHOLD = 1.25

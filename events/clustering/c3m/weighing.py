@@ -60,4 +60,4 @@ def _background(weights: list[int], articles: int, holders: list[int]) -> float:
     """Each term's squared weight times the chance that another article holds it."""
     shared = sum(map(mul, map(mul, weights, holders), weights)) / SCALE**2 - 1
     chance = max(shared, 0.0) / (articles + tuning.UNSEEN_ARTICLES)
-    return tuning.BACKGROUND_SHARE * min(chance, tuning.LARGEST_BACKGROUND) * SCALE**2
+    return min(chance, tuning.LARGEST_BACKGROUND) * SCALE**2

@@ -68,7 +68,6 @@ def test_the_product_of_two_vectors_is_their_mutual_cover(counts, binary):
 def test_the_background_is_the_weight_that_another_article_is_likely_to_share(counts):
     others = (counts[1:] > 0).sum(0)
     expected = unit_vectors(counts)[0] ** 2 @ others / (ARTICLES + tuning.UNSEEN_ARTICLES)
-    expected *= tuning.BACKGROUND_SHARE
     assert weighed(counts, 0).background / SCALE**2 == pytest.approx(expected, abs=1e-4)
 
 
