@@ -1,6 +1,6 @@
 """Remembers a feed's entries, so that a poll stores only the new and the changed.
 
-This also keeps a deleted article from returning, and a summary from replacing a full text.
+This also keeps a deleted article from returning.
 """
 
 from collections.abc import Sequence

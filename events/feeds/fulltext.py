@@ -90,5 +90,5 @@ def add_full_text(articles: Sequence[Incoming], reader: PageReader, earlier: Pag
         own = boilerplate.own_text(text, repeated)
         summary = f"{article.title} {article.text}"
         if len(own) > len(article.text) and boilerplate.is_about(own, summary):
-            article.text = own
+            article.text, article.is_summary = own, False
     return dict(list(pages.items())[-boilerplate.PAGES_REMEMBERED :])

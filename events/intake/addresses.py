@@ -68,6 +68,11 @@ def canonical_url(url: str) -> str:
     return _ESCAPES.sub(_unescape, key) if "%" in key else key
 
 
+def names_a_page(canonical: str) -> bool:
+    """Some exports give every article its site's front page."""
+    return "/" in canonical or "?" in canonical or "#" in canonical
+
+
 def host_of(url: str) -> str:
     parts = _split(url)
     return _site(parts["host"]) if parts else ""

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,8 +33,8 @@ class Contents:
 
     @cached_property
     def encoding(self) -> str:
-        encoding = chardet.detect(_telling_part(self.data), exclude_encodings=_RARE)["encoding"]
-        if not encoding:
+        detected = chardet.detect(self.data, max_bytes=len(self.data), exclude_encodings=_RARE)
+        if not (encoding := detected["encoding"]):
             raise IntakeError(f"{self.name} is not text. Save it as CSV, xlsx or JSON Lines.")
         return encoding
 
@@ -62,18 +61,6 @@ def load(path: Path | str, name: str = "") -> Contents:
     if not data or data.isspace():
         raise IntakeError(f"{name} is empty.")
     return Contents(name, data)
-
-
-def _telling_part(data: bytes) -> bytes:
-    """The bytes to judge the encoding by. A file's first accent may come late."""
-    accent = re.search(rb"[\x80-\xff]", data)
-    at = accent.start() if accent else 0
-    start = max(0, at - 400, data.rfind(b"\n", 0, at)) // 4 * 4  # whole characters of UTF-32
-    part = data[start : start + 200_000]
-    # A character cut in half, as a shortened lead may end, must not garble the whole file.
-    as_utf8 = part.decode(errors="ignore").encode()
-    accents = len(as_utf8) - len(as_utf8.decode("ascii", "ignore"))
-    return as_utf8 if accents > 10 * (len(part) - len(as_utf8)) else part
 
 
 def _read(path: Path, name: str) -> bytes:

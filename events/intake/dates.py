@@ -26,6 +26,7 @@ _NO_DATE = re.compile(r"[-–—?]*|#?n/?a|n\.a\.|na[nt]|null|none|unknown|\\n|0
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001  (a sheet's dates have no zone)
 # Software writes the years 1 and 9999 for "no date", and arithmetic on them overflows.
 _YEARS = range(1000, 9000)
+_IMPOSSIBLE_OFFSET = timedelta(hours=16)  # no place has it, and PostgreSQL refuses it
 
 
 class AmbiguousDate(IntakeError):
@@ -43,10 +44,18 @@ def read_date(text: str, zone: tzinfo, *, order: Ask = str, language: Ask = str)
     except IntakeError:
         raise
     except (ValueError, OverflowError, OSError):
-        raise IntakeError(f"Cannot read the date “{text}”. Write it as 2026-08-18 14:30.") from None
+        raise _unreadable(text) from None
     if moment is None or moment.year not in _YEARS:
         return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+    if (offset := moment.utcoffset()) is None:
+        return moment.replace(tzinfo=zone)
+    if abs(offset) >= _IMPOSSIBLE_OFFSET:
+        raise _unreadable(text)
+    return moment
+
+
+def _unreadable(text: str) -> IntakeError:
+    return IntakeError(f"Cannot read the date “{text}”. Write it as 2026-08-18 14:30.")
 
 
 def with_time(date: str, time: str) -> str:

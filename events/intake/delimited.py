@@ -66,6 +66,9 @@ class _Lines:
         return self
 
     def __next__(self) -> str:
+        if self.taken and self.returned:
+            # These lines failed to close a quotation before; trying again would be quadratic.
+            raise csv.Error
         self.taken.append(self.returned.popleft() if self.returned else next(self.text))
         return limits.check_length("line", self.taken[-1], limits.LINE)
 

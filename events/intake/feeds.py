@@ -71,6 +71,7 @@ class ParsedFeed:
         article.publisher = article.publisher or publisher_of(self.site)[: limits.PUBLISHER]
         article.title = without_site_name(article.title, self.title, article.publisher)
         article.section = _section(entry.categories, article.url)
+        article.is_summary = True
         return article
 
     def _shared_ids(self) -> set[str]:

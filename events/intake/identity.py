@@ -1,32 +1,26 @@
 """Tells a new article from a repeat or an edit of a known one.
 
-A shared key only makes two articles candidates: files reuse row numbers, sites reuse addresses and
-columns reuse titles. Where the evidence is weak, the article is new, because that loses nothing.
+A shared key only makes two articles candidates, which events.intake.sameness then judges.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, datetime
 from enum import StrEnum
 from hashlib import blake2b
 from typing import NamedTuple
 
-from events.intake.addresses import canonical_url
+from events.intake.addresses import canonical_url, names_a_page
 from events.intake.incoming import Incoming
+from events.intake.sameness import SharedKeys, Version, abridges, is_same
 
 # A key that names more articles than this names none, and checking them all would be quadratic.
 ARTICLES_PER_KEY = 8
-# Pages such as a forecast come out again at one address about daily.
-ANOTHER_EDITION = timedelta(hours=20)
-# A shorter id may be a row number.
-UNIQUE_ID_LENGTH = 16
-RELATED, ALIKE = 0.3, 0.7
 
 # The number that a site keeps in an address while the words around it change; not a date.
 _ARTICLE_NUMBER = re.compile(r"[-/_=](?!(?:19|20)\d\d[01]\d[0-3]\d)(\d{6,})(?:\.\w+|/)?$")
-_WORD = re.compile(r"\w+")
 
 
 class Outcome(StrEnum):
@@ -45,13 +39,9 @@ class Keys(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Known:
+class Known(Version):
     """An article in its latest version."""
 
-    title: str
-    text: str
-    url: str
-    published: datetime | None
     id: int = 0  # the caller's
     contents: set[int] = field(default_factory=set)
 
@@ -68,9 +58,10 @@ def keys_of(article: Incoming) -> Keys:
     day = article.published.astimezone(UTC).toordinal() if article.published else ""
     number = _ARTICLE_NUMBER.search(address)
     content = _hash(f"{article.title}\0{article.text}")
+    place = address if names_a_page(address) else f"{address}{publisher, str(article.published)}"
     return Keys(
         content,
-        _hash(f"{content}\0{article.given_id}\0{address or (publisher, str(article.published))}"),
+        _hash(f"{content}\0{article.given_id}\0{place}"),
         _hash(f"address\0{address}") if address else None,
         _hash(f"id\0{publisher}\0{article.given_id}") if article.given_id else None,
         _hash(f"title\0{publisher}\0{day}\0{article.title or article.text}"),
@@ -106,13 +97,9 @@ class Register:
     def _choose(self, incoming: Incoming, keys: Keys) -> tuple[Outcome, Known]:
         named = [self._named.get(key, []) if key is not None else [] for key in keys[2:]]
         for article in (article for articles in named for article in reversed(articles)):
-            if _is_same(incoming, article, *(article in articles for articles in named)):
-                if keys.content in article.contents:
-                    return Outcome.KNOWN, article
-                article.title = incoming.title or article.title
-                article.text = incoming.text or article.text
-                article.url = incoming.url or article.url
-                return Outcome.CHANGED, article
+            if is_same(incoming, article, SharedKeys(*(article in each for each in named))):
+                changed = keys.content not in article.contents and _edit(article, incoming)
+                return Outcome.CHANGED if changed else Outcome.KNOWN, article
         return Outcome.NEW, _as_known(incoming)
 
     def _vacant(self, key: int | None, article: Known) -> int | None:
@@ -133,48 +120,15 @@ def _as_known(incoming: Incoming) -> Known:
     return Known(incoming.title, incoming.text, incoming.url, incoming.published)
 
 
-def _is_same(
-    new: Incoming, old: Known, same_address: bool, same_id: bool, titled: bool, numbered: bool
-) -> bool:
-    gap = abs(new.published - old.published) if new.published and old.published else None
-    # Midnight is what a date without a time becomes, and many articles share it.
-    same_moment = (
-        gap == timedelta(0) and new.published is not None and new.published.time() != time()
-    )
-    same_title = bool(new.title) and new.title == old.title
-    same_text = bool(new.text) and new.text == old.text
-    likeness = _likeness(f"{new.title} {new.text}", f"{old.title} {old.text}")
-    later_edition = gap is not None and gap >= ANOTHER_EDITION
-    unique_id = same_id and len(new.given_id) >= UNIQUE_ID_LENGTH
-
-    if (same_address and _names_a_page(new.url)) or unique_id:
-        if later_edition:
-            return same_text or (same_title and not (new.text and old.text))
-        confirmed = same_address and (same_id or (same_moment and not new.given_id))
-        return confirmed or same_title or same_text or likeness >= RELATED
-    if later_edition:
+def _edit(article: Known, incoming: Incoming) -> bool:
+    """Take over what `incoming` states. Returns whether that changed any words."""
+    abridged = incoming.is_summary and abridges(incoming.text, article.text)
+    title = incoming.title or article.title
+    text = article.text if abridged or not incoming.text else incoming.text
+    if (title, text) == (article.title, article.text):
         return False
-    moved = bool(new.url and old.url) and not same_address
-    if numbered or (same_id and not moved):
-        if same_title and (same_moment or likeness >= RELATED or not (new.text and old.text)):
-            return True
-        if (same_text and likeness >= RELATED) or (same_moment and likeness >= ALIKE):
-            return True
-    if not titled:
-        return False
-    if new.text == old.text:
-        return same_text or same_moment or not moved
-    return same_moment and (likeness >= ALIKE or not (new.url or new.given_id))
-
-
-def _names_a_page(url: str) -> bool:
-    """Some exports give every article its site's front page."""
-    return any(mark in canonical_url(url).strip("/") for mark in "/?#")
-
-
-def _likeness(one: str, other: str) -> float:
-    ours, theirs = set(_WORD.findall(one.casefold())), set(_WORD.findall(other.casefold()))
-    return len(ours & theirs) / len(ours | theirs) if ours or theirs else 0.0
+    article.title, article.text, article.url = title, text, incoming.url or article.url
+    return True
 
 
 def _hash(text: str) -> int:

@@ -21,6 +21,7 @@ class Incoming:
     language: str = ""  # a declared two- or three-letter code, else empty
     section: str = ""  # lower case, from the category or the address
     origin: str = ""  # where it stood, for messages: "news.csv, row 12"
+    is_summary: bool = False  # a feed's text, which must not replace the page's full text
 
 
 @dataclass(frozen=True, slots=True)

@@ -81,3 +81,11 @@ def test_robots_txt_holds_after_a_redirect(site, feed):
     poll(feed)
     assert "/story/0" in site.paths
     assert "/members/0" not in site.paths
+
+
+def test_a_section_feed_without_full_text_leaves_it_in_place(site, feed, follow):
+    poll(feed)
+    link = Article.objects.get(title="Harbour bridge reopens").url
+    poll(follow(site.serve("/local", rss(item("Harbour bridge reopens today", link, "Summary")))))
+    assert Article.objects.get(url=link).text == STORIES["Harbour bridge reopens"]
+    assert Article.objects.get(url=link).title == "Harbour bridge reopens today"

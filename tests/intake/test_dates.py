@@ -73,3 +73,8 @@ def test_what_names_no_day_is_refused(text):
 )
 def test_a_time_column_completes_the_date(date, time):
     assert read(with_time(date, time)).isoformat() == "2026-08-18T14:30:00+02:00"
+
+
+def test_an_offset_that_no_place_has_is_refused():
+    with pytest.raises(IntakeError, match="Cannot read the date"):
+        read("2026-01-01T10:00+20:00")

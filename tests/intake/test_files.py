@@ -4,10 +4,13 @@ import io
 import json
 from dataclasses import replace
 from datetime import datetime, time
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
 
+from events.intake import limits
+from events.intake.delimited import records
 from events.intake.files import ReadOptions, open_articles, preview, read_articles, read_rows
 from events.intake.incoming import Incoming, IntakeError, Refusal
 
@@ -80,12 +83,10 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(read, name):
     assert (articles[1].publisher, articles[1].section) == ("list.example", "culture")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_an_accent_far_into_the_file_is_read(read, encoding):
-    table = (
-        "title\n" + f"{'Plain words only ' * 100}\n" * 200 + "".join(f'"{r[1]}"\n' for r in ROWS)
-    )
-    assert read(table.encode(encoding))[-1].title == ROWS[1][1]
+    table = "title\n" + f"{'Plain words only ' * 100}\n" * 200 + "A “café” shuts in São Paulo\n"
+    assert read(table.encode(encoding))[-1].title == "A “café” shuts in São Paulo"
 
 
 def test_one_cut_character_garbles_no_other(read):
@@ -96,6 +97,13 @@ def test_one_cut_character_garbles_no_other(read):
 def test_a_stray_quotation_mark_swallows_no_row(read):
     articles = read('id\ttitle\n1\t"Never closed\n2\t"Yes" he said\n3\tPlain\n', "news.tsv")
     assert [article.title for article in articles] == ['"Never closed', '"Yes" he said', "Plain"]
+
+
+def test_quotation_marks_that_never_close_are_not_followed_again_and_again(monkeypatch):
+    checks = Mock(side_effect=lambda what, line, limit: line)
+    monkeypatch.setattr(limits, "check_length", checks)
+    assert len(list(records(['5" nail,6","7\n'] * 300, ","))) == 300
+    assert checks.call_count < 1000
 
 
 def test_bad_rows_are_refused_by_number_and_good_rows_kept(read):

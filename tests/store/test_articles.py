@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 from datetime import timedelta
 
@@ -19,6 +20,11 @@ GUID = replace(BASE, given_id="6f1c0d9e-51aa-4d55-9d0e-1f0a7b1e2c3d")
 TOMORROW = START + timedelta(days=1)
 BARE = replace(BASE, url="")
 FRONT_PAGE = replace(BASE, url="https://a.example/", given_id="")
+MIDNIGHT = START.replace(hour=0)
+HEADLINE = article("Fire guts the Harowgate silo", "", given_id="1", published=None)
+DATED = replace(HEADLINE, publisher="a.example", published=MIDNIGHT)
+UNNAMED = replace(BARE, given_id="", title="In brief")
+FORECAST = replace(FRONT_PAGE, title="The weather", text="")
 
 CASES = {
     "the same again": (BASE, BASE, "known"),
@@ -57,6 +63,52 @@ CASES = {
         replace(BASE, title=VOTE, url="https://a.example/vote", given_id="2"),
         "new",
     ),
+    "a respelled title": (
+        HEADLINE,
+        replace(HEADLINE, title="Fire guts the Harrowgate silo"),
+        "changed",
+    ),
+    "a longer title": (DATED, replace(DATED, title=f"{DATED.title}, two hurt"), "changed"),
+    "a text added later": (DATED, replace(DATED, text=LEAD), "changed"),
+    "a reused row number and another place": (
+        DATED,
+        replace(DATED, title="Fire guts the Millbrook silo"),
+        "new",
+    ),
+    "a reused row number and another figure": (
+        replace(HEADLINE, title="Lottery draw 100451"),
+        replace(HEADLINE, title="Lottery draw 100452"),
+        "new",
+    ),
+    "a corrected figure and no date": (
+        replace(BARE, published=None, text=f"{LEAD} It cost 5 million."),
+        replace(BARE, published=None, title=f"{FIRE} again", text=f"{LEAD} It cost 6 million."),
+        "changed",
+    ),
+    "a corrected date": (BARE, replace(BARE, published=TOMORROW), "known"),
+    "an update on the next day": (
+        BASE,
+        replace(BASE, text=f"{LEAD} One silo fell.", published=TOMORROW),
+        "changed",
+    ),
+    "an edit with only a title and a day to go by": (
+        replace(UNNAMED, published=MIDNIGHT),
+        replace(UNNAMED, published=MIDNIGHT, text=f"{LEAD} One silo fell."),
+        "changed",
+    ),
+    "two notes under one heading": (UNNAMED, replace(UNNAMED, text=OTHER), "new"),
+    "two wire copies with no publisher": (
+        replace(BARE, publisher=""),
+        replace(BARE, publisher="", given_id="2", text=f"{LEAD} (Wire)"),
+        "new",
+    ),
+    "a daily title at the front page": (FORECAST, replace(FORECAST, published=TOMORROW), "new"),
+    "a daily page with one blurb": (
+        replace(BASE, title="Monday's weather", text="Our forecast"),
+        replace(BASE, title="Tuesday's weather", text="Our forecast", published=TOMORROW),
+        "new",
+    ),
+    "the same without its text": (BASE, replace(BASE, text=""), "known"),
 }
 
 
@@ -70,6 +122,12 @@ def test_it_tells_repeats_and_edits_from_other_articles(stream, first, second, o
     assert len(collect([first, second], timezone.now())) == Article.objects.count()
     assert {again.outcome for again in store_articles(stream, [first, second])} == {"known"}
     assert Article.objects.get(pk=stored.article_id).title == second.title
+
+
+def test_an_article_with_more_terms_than_an_index_entry_holds_is_stored_and_found(stream):
+    letters = random.Random(1).choices([chr(code) for code in range(0x4E00, 0x9FA5)], k=200_000)
+    store_articles(stream, [article("港口火灾", text="".join(letters))])
+    assert Article.objects.filter(pk__in=search_index.matching("火灾", "en")).exists()
 
 
 def test_every_given_id_is_exported_with_its_originals_event(stream):
