@@ -17,6 +17,7 @@ from events.store.window import retirement
 
 Kind = Decision.Kind
 User = AbstractBaseUser | None
+_PRUNED = "Its articles have been pruned, so it cannot be undone."
 
 
 class CorrectionError(ValueError):
@@ -78,6 +79,8 @@ def undo(correction: Decision, user: User) -> Decision:
             raise CorrectionError("Only the latest correction of an event can be undone.")
         event = Event.objects.get(pk=correction.event_id or 0)
         source = Event.objects.filter(pk=correction.source_id or 0).first()
+        if correction.source_id and source is None:
+            raise CorrectionError(_PRUNED)
         detail = {"undoes": correction.number, **_reverse(stream, correction, event, source)}
         line = _note(stream, Kind.UNDO, user, event, source, detail)
         for touched in filter(None, (event, source)):
@@ -131,7 +134,7 @@ def _reverse(
         Event.objects.filter(pk=source.pk).update(number=_next_number(stream), merged_into=None)
     reseat([event.pk, source.pk], dict.fromkeys(detail["articles"], source.pk))
     if not (source.memberships.exists() and event.memberships.exists()):
-        raise CorrectionError("Its articles have been pruned, so it cannot be undone.")
+        raise CorrectionError(_PRUNED)
     return {}
 
 

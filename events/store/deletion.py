@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.db.models.deletion import get_candidate_relations_to_delete
 
 from events.models import Article, Event, Membership, Stream
+from events.models.decisions import CHANGES
 from events.store import log
 from events.store.bulk import chunks, delete_rows
 from events.store.locks import deciding, taking_in
@@ -40,16 +41,17 @@ def prune(stream: Stream, before: datetime, needed: Callable[[], Collection[int]
             _delete_with_dependants(Article.objects.filter(pk__in=ids))
         for ids in chunks(_with_redirects(stream, doomed)):
             _delete_with_dependants(Event.objects.filter(pk__in=ids))
-        article_gone = Q(article__isnull=False) & ~Exists(
-            Article.objects.filter(pk=OuterRef("article"))
+        delete_rows(
+            stream.decisions.filter(_gone(Article, "article") | CHANGES & _gone(Event, "event"))
         )
-        event_gone = Q(article=None, event__isnull=False) & ~Exists(
-            Event.objects.filter(pk=OuterRef("event"))
-        )
-        delete_rows(stream.decisions.filter(article_gone | event_gone))
         if articles:
             log.append_reset(stream, "old events pruned")
     return len(articles)
+
+
+def _gone(model: type[Article | Event], field: str) -> Q:
+    """Log lines whose `field` names a deleted row."""
+    return Q(~Exists(model.objects.filter(pk=OuterRef(field))), **{f"{field}__isnull": False})
 
 
 def _with_redirects(stream: Stream, events: Collection[int]) -> set[int]:

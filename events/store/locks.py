@@ -1,5 +1,6 @@
 """The two locks of a stream. Take the intake lock first. SQLite's write lock stands for both."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,6 +9,7 @@ from django.db import connection, transaction
 from events.models import Stream
 
 _INTAKE_LOCKS = 0x4E46  # keeps these advisory locks apart from another program's
+_SQLITE_POLL_SECONDS = 0.1
 
 
 @contextmanager
@@ -33,3 +35,9 @@ def taking_in(stream_id: int) -> Iterator[None]:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [_INTAKE_LOCKS, stream_id])
         yield
+
+
+def let_writers_in() -> None:
+    """Pause in a long run of transactions. SQLite keeps no queue: a waiting writer only polls."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(_SQLITE_POLL_SECONDS)

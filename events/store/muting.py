@@ -1,7 +1,7 @@
 """Brings the stored articles in line with a stream's mute rules."""
 
 from events.models import Article, MuteRule
-from events.store.locks import taking_in
+from events.store.locks import let_writers_in, taking_in
 
 ARTICLES_PER_COMMIT = 5000
 
@@ -10,6 +10,8 @@ def apply_mute_rules(stream_id: int) -> None:
     last: int | None = 0
     while last is not None:
         last = _apply_after(stream_id, last)
+        if last is not None:
+            let_writers_in()
 
 
 def _apply_after(stream_id: int, last: int) -> int | None:

@@ -12,7 +12,7 @@ from events.clustering.types import DAY, seconds
 from events.models import Article, Pending, Stream
 from events.store.bulk import among, delete_rows
 from events.store.locks import deciding
-from events.store.recording import Arrival
+from events.store.recording import ARRIVAL_FIELDS, Arrival, arrival_from
 
 # Long texts take longer, and the lock keeps corrections waiting.
 BATCH_CHARACTERS = 1_000_000
@@ -81,11 +81,7 @@ def retry(articles: QuerySet[Pending]) -> int:
 def _arrivals(ids: Iterable[int]) -> list[Arrival]:
     # Not a join: before it has statistics, PostgreSQL would join the whole queue for each batch.
     articles = Article.objects.filter(pk__in=among(ids)).order_by("pk")
-    rows = articles.values_list("pk", "time", "publisher", "title", "text", "first_version")
-    return [
-        Arrival(pk, time, publisher, *(first_version or (title, text)))
-        for pk, time, publisher, title, text, first_version in rows
-    ]
+    return list(map(arrival_from, articles.values_list(*ARRIVAL_FIELDS)))
 
 
 def _bounded(arrivals: list[Arrival], method: OnlineMethod) -> list[Arrival]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 
@@ -24,6 +24,15 @@ class Arrival(NamedTuple):
     publisher: int | None
     title: str
     text: str
+
+
+ARRIVAL_FIELDS = ("pk", "time", "publisher", "title", "text", "first_version")
+
+
+def arrival_from(row: Sequence[Any]) -> Arrival:
+    """From an article's ARRIVAL_FIELDS. It is clustered as it first came, whatever was edited."""
+    pk, time, publisher, title, text, first_version = row
+    return Arrival(pk, time, publisher, *(first_version or (title, text)))
 
 
 class EventRow(NamedTuple):

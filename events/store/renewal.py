@@ -1,34 +1,65 @@
 """Renews a stream's vectors when an upgrade has changed the text analysis or a default."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
+from events.clustering.base import OnlineMethod
 from events.clustering.types import Document, seconds
 from events.models import Membership, Stream
 from events.store import log, search_index
 from events.store.bulk import update_rows
 from events.store.locks import deciding
 from events.store.methods import online_method, vector_version
-from events.store.replay import Forgetting, decided_articles
+from events.store.replay import Forgetting, OvertakenError, decided_articles
 from events.store.terms import Vocabulary
+
+# Matches no method's version, so the stream waits even if the upgrade is rolled back halfway.
+RENEWING = "renewing"
 
 logger = logging.getLogger(__name__)
 
 
 def renew_if_stale(stream: Stream) -> None:
-    """Every event stays as it is. New articles wait meanwhile, so none meets an old vector."""
-    if _is_stale(stream):
-        with deciding(stream.pk) as locked:
-            if _is_stale(locked):
-                _renew(locked)
+    """Every event stays as it is. New articles wait meanwhile, so none meets an old vector.
+
+    Each page commits by itself: on SQLite, one long transaction would lock the whole site.
+    """
+    if not _is_stale(stream):
+        return
+    with deciding(stream.pk) as stream:
+        if not _is_stale(stream):
+            return
+        _set_version(stream, RENEWING)
+    logger.warning("The text analysis or a default changed; renewing the vectors of %s.", stream)
+    method = online_method(stream.settings)
+    with suppress(OvertakenError):
+        _renew_vectors(stream, method)
+        search_index.rebuild(stream)
+        with _renewing(stream) as locked:
+            _set_version(locked, vector_version(method))
+            log.append_reset(locked, "vectors renewed")
 
 
 def _is_stale(stream: Stream) -> bool:
     return stream.vector_version not in ("", vector_version(online_method(stream.settings)))
 
 
-def _renew(stream: Stream) -> None:
-    logger.warning("The text analysis or a default changed; renewing the vectors of %s.", stream)
-    method = online_method(stream.settings)
+def _set_version(stream: Stream, version: str) -> None:
+    stream.vector_version = version
+    stream.save(update_fields=["vector_version"])
+
+
+@contextmanager
+def _renewing(stream: Stream) -> Iterator[Stream]:
+    """The stream's lock, unless another worker has renewed or re-clustered it meanwhile."""
+    with deciding(stream.pk) as locked:
+        if locked.vector_version != RENEWING:
+            raise OvertakenError
+        yield locked
+
+
+def _renew_vectors(stream: Stream, method: OnlineMethod) -> None:
     analyser = method.analyser()
     vocabulary = Vocabulary(stream.pk, analyser)
     forgetting = Forgetting(stream, method)
@@ -40,9 +71,6 @@ def _renew(stream: Stream) -> None:
             forgetting.before(document)
             texts.append((arrival.title, arrival.text, bag))
             vectors.append((method.admit(document).vector, arrival.id))
-        update_rows(Membership, "vector", vectors)
-        vocabulary.extend(texts)
-    search_index.rebuild(stream)
-    stream.vector_version = vector_version(method)
-    stream.save(update_fields=["vector_version"])
-    log.append_reset(stream, "vectors renewed")
+        with _renewing(stream):
+            update_rows(Membership, "vector", vectors)
+            vocabulary.extend(texts)

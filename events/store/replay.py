@@ -9,17 +9,17 @@ from events.clustering.base import OnlineMethod
 from events.clustering.grouping import Grouping
 from events.clustering.types import DAY, Document, HeldEvent, Member, Verdict, seconds
 from events.models import Membership, Stream
-from events.store.recording import Arrival
+from events.store.recording import ARRIVAL_FIELDS, Arrival, arrival_from
 
 PAGE_SIZE = 2000
 
 
 def decided_articles(stream: Stream, after: int = 0) -> Iterator[list[tuple[int, Arrival]]]:
     """Pages of articles, each with its number."""
-    fields = ("number", "pk", "time", "publisher", "article__title", "article__text")
+    fields = ("number", *(f"article__{name}" for name in ARRIVAL_FIELDS))
     memberships = Membership.objects.filter(stream=stream).order_by("number").values_list(*fields)
     while page := list(memberships.filter(number__gt=after)[:PAGE_SIZE]):
-        yield [(number, Arrival(*article)) for number, *article in page]
+        yield [(number, arrival_from(article)) for number, *article in page]
         after = page[-1][0]
 
 

@@ -5,19 +5,27 @@ from collections.abc import Sequence
 from django.db import connection
 from django.db.models.expressions import RawSQL
 
-from events.models import SearchEntry, Stream
-from events.store.bulk import chunks, delete_rows, insert_rows
+from events.models import Article, SearchEntry, Stream
+from events.store.bulk import among, chunks, delete_rows, insert_rows
+from events.store.locks import let_writers_in, taking_in
 from events.text.search import index_terms, query_terms
 
 Row = tuple[int, str, str]  # an article's id, title and text
 MOST_LISTED = 15_000
+ENTRY_BYTES = 1_000_000  # what a tsvector holds
+ARTICLES_PER_COMMIT = 2000
 
 
 def add(language: str, articles: Sequence[Row]) -> None:
-    rows = [
-        (pk, " ".join(index_terms(f"{title} {text}", language))) for pk, title, text in articles
-    ]
+    rows = [(pk, _terms(f"{title} {text}", language)) for pk, title, text in articles]
     insert_rows(SearchEntry, "article terms", rows)
+
+
+def _terms(text: str, language: str) -> str:
+    """Of a text with more terms than an entry holds, the beginning's."""
+    terms = " ".join(index_terms(text, language))
+    fits = len(terms.encode()) <= ENTRY_BYTES
+    return terms if fits else _terms(text[: len(text) // 2], language)
 
 
 def replace(language: str, articles: Sequence[Row]) -> None:
@@ -26,9 +34,12 @@ def replace(language: str, articles: Sequence[Row]) -> None:
 
 
 def rebuild(stream: Stream) -> None:
-    articles = stream.articles.values_list("pk", "title", "text")
-    for chunk in chunks(articles.iterator(), 2000):
-        replace(stream.language, chunk)
+    ids = list(stream.articles.values_list("pk", flat=True))
+    for chunk in chunks(ids, ARTICLES_PER_COMMIT):
+        with taking_in(stream.pk):  # or an edit could replace an entry at the same time
+            articles = Article.objects.filter(pk__in=among(chunk))
+            replace(stream.language, list(articles.values_list("pk", "title", "text")))
+        let_writers_in()
 
 
 def matching(query: str, language: str) -> RawSQL | None:

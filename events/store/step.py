@@ -6,6 +6,7 @@ leaves a trace; the second decides and writes everything, and clears the claim.
 
 import logging
 import time
+from itertools import accumulate, compress
 
 from django.utils import timezone
 
@@ -16,8 +17,10 @@ from events.store.locks import deciding, deciding_if_free
 from events.store.methods import online_method, vector_version
 from events.store.recording import Arrival, record
 from events.store.window import Window
+from events.text.analysis import Analyser, Bag
 
 BATCH_SIZE = 500
+HEAD_START_CHARACTERS = 300_000
 HEARTBEAT_SECONDS = 5
 
 logger = logging.getLogger(__name__)
@@ -39,12 +42,12 @@ class Clusterer:
                 # Before the claim, so that no article is blamed if loading kills the worker.
                 window.prepare(seconds(arrival.time) for arrival in batch)
                 pending.claim(stream, batch)
-            self._windows[stream_id] = window
+            self._windows[stream_id], analyser = window, window.analyser
             del window
         if not batch:
             return 0
         try:
-            self._decide(stream, batch)
+            self._decide(stream, batch, _head_start(batch, analyser))
         except Exception as error:
             pending.release(stream, batch, error)
             if isinstance(error, pending.DATABASE_TROUBLE):
@@ -92,12 +95,12 @@ class Clusterer:
             stream.save(update_fields=["vector_version"])
         return Window(stream, method)
 
-    def _decide(self, claimed: Stream, batch: list[Arrival]) -> None:
+    def _decide(self, claimed: Stream, batch: list[Arrival], bags: list[Bag]) -> None:
         with deciding(claimed.pk) as stream:
             if stream.claimed != claimed.claimed or not (window := self._window(stream)):
                 return
             window.prepare(seconds(arrival.time) for arrival in batch)
-            bags = [window.analyser.analyse(arrival.title, arrival.text) for arrival in batch]
+            bags += (window.analyser.analyse(a.title, a.text) for a in batch[len(bags) :])
             decided = []
             for arrival, bag in zip(batch, bags, strict=True):
                 stream.last_number += 1
@@ -112,3 +115,13 @@ class Clusterer:
             pending.finish(stream, batch)
             window.position = stream.last_decision
         self._windows[stream.pk] = window
+
+
+def _head_start(batch: list[Arrival], analyser: Analyser) -> list[Bag]:
+    """Analyse the first articles without the lock, which gives SQLite's other writers their turn.
+
+    Only so many that the claim cannot run out meanwhile.
+    """
+    lengths = accumulate(len(arrival.title) + len(arrival.text) for arrival in batch)
+    first = compress(batch, (length <= HEAD_START_CHARACTERS for length in lengths))
+    return [analyser.analyse(arrival.title, arrival.text) for arrival in first]

@@ -1,5 +1,4 @@
 from events.background.jobs import job
-from events.feeds.tasks import poll_feeds  # noqa: F401
 from events.memory import rare_collections
 from events.models import Stream
 from events.store.reclustering import recluster_if_asked

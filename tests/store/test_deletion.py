@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from events.models import Article, Event, Stream, Term
 from events.store import corrections
 from events.store.deletion import delete_stream, prune
@@ -35,4 +37,22 @@ def test_deleting_a_stream_leaves_the_others_whole(stream):
 
     for model in (Article, Event, Term):
         assert set(model.objects.values_list("stream", flat=True)) == {stream.pk}
+    assert_sound(stream)
+
+
+def test_a_split_from_a_pruned_event_cannot_be_undone(stream):
+    old, new = publish(stream, article(FIRE), article(FIRE, "b.example", 600))
+    split = corrections.split(event_of(old), [new], None)
+    prune(stream, START + timedelta(hours=5), set)
+    with pytest.raises(corrections.CorrectionError, match="pruned"):
+        corrections.undo(split, None)
+
+
+def test_pruning_revives_no_undone_move(stream):
+    vote, fire, _ = publish(
+        stream, article(VOTE), article(FIRE, minutes=600), article(FIRE, "b.example", 601)
+    )
+    corrections.undo(corrections.move(fire, event_of(fire), event_of(vote), None), None)
+    prune(stream, START + timedelta(hours=5), set)
+    assert corrections.standing(event_of(fire).pk) == []
     assert_sound(stream)

@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -11,6 +12,7 @@ from events.store.articles import store_articles
 from events.store.reclustering import request_reclustering
 from events.store.step import Clusterer
 from events.store.tasks import recluster_streams
+from events.store.terms import Vocabulary
 from tests.news import (
     FIRE,
     VOTE,
@@ -109,3 +111,33 @@ def test_after_an_upgrade_new_articles_wait_for_renewed_vectors(stream, monkeypa
 
     assert event_of(first) == event_of(second) == event
     assert_sound(stream)
+
+
+def test_an_edited_article_is_replayed_as_it_first_came(stream):
+    original = article(FIRE, "b.example", 5, url="https://b.example/fire", given_id="7")
+    first, second = publish(stream, article(FIRE), original)
+    assert publish(stream, replace(original, title="What we know so far")) == [second]
+
+    request_reclustering(stream, {"window_days": 3})
+    recluster_streams()
+
+    assert event_of(first) == event_of(second)
+
+
+def test_an_interrupted_renewal_keeps_its_pages_and_lets_no_article_through(stream, monkeypatch):
+    first, _ = publish(stream, article(FIRE), article(VOTE, minutes=1))
+    before = dict(stream.memberships.values_list("pk", "vector"))
+    upgraded = replace(C3M.resolve(stream.settings), representation="4-gram")
+    with monkeypatch.context() as upgrade:
+        upgrade.setattr(C3M, "resolve", classmethod(lambda cls, given: upgraded))
+        upgrade.setattr("events.store.replay.PAGE_SIZE", 1)
+        upgrade.setattr(Vocabulary, "extend", Mock(side_effect=[None, KeyboardInterrupt]))
+        with pytest.raises(KeyboardInterrupt):
+            recluster_streams()
+    assert stream.memberships.get(pk=first).vector != before[first]
+
+    [second] = publish(stream, article(FIRE, "b.example", 5))
+    assert stream.pending.count() == 1
+    recluster_streams()
+    cluster_all()
+    assert event_of(first) == event_of(second)

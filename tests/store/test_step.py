@@ -3,7 +3,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from events.clustering.grouping import Grouping
@@ -13,6 +13,7 @@ from events.store import corrections, pending, step
 from events.store.articles import store_articles
 from events.store.methods import online_method
 from events.store.step import Clusterer
+from events.text.analysis import Analyser
 from tests.news import (
     FIRE,
     MATCH,
@@ -226,3 +227,15 @@ def test_5000_identical_articles_are_one_event(stream):
     publish(stream, *(article(FIRE, f"p{n}.example", n / 100) for n in range(5000)))
     assert stream.memberships.values("event").distinct().count() == 1
     assert stream.memberships.filter(is_report=True).count() == 5000
+
+
+def test_other_writers_get_a_turn_while_a_batch_is_analysed(stream, monkeypatch):
+    analyse, depths = Analyser.analyse, []
+
+    def watched(*arguments):
+        depths.append(len(connection.atomic_blocks))
+        return analyse(*arguments)
+
+    monkeypatch.setattr(Analyser, "analyse", watched)
+    publish(stream, article(FIRE), article(VOTE))
+    assert depths == [len(connection.atomic_blocks)] * 2
