@@ -78,7 +78,10 @@ TEMPLATES = [
 if env.str("DATABASE_URL", ""):
     _database = env.db_url("DATABASE_URL")
 else:
-    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": NEWSFOLD_HOME / "newsfold.sqlite3"}
+    _file = NEWSFOLD_HOME / "newsfold.sqlite3"
+    if not _file.exists():
+        _file.touch(mode=0o600)  # it holds sessions, and a home made by hand may be open to all
+    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": _file}
 if _password_file := env.str("DATABASE_PASSWORD_FILE", ""):
     _database["PASSWORD"] = Path(_password_file).read_text().strip()
 if "sqlite" in _database["ENGINE"]:

@@ -65,3 +65,9 @@ def test_pg_dump_restores_whole(production, postgres_url, tmp_path):
         export = ("export_events", "--output=-")
         assert restored.manage(*export).stdout == production.manage(*export).stdout
         restored.manage("check_data")
+
+
+def test_the_database_is_private_in_a_home_that_others_can_read(local):
+    (home := local.folder / "home").mkdir(mode=0o755)
+    local.manage("migrate")
+    assert (home / "newsfold.sqlite3").stat().st_mode & 0o077 == 0

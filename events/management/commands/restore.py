@@ -29,8 +29,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         call_command("migrate", verbosity=0)
-        if Stream.objects.exists():
-            raise CommandError("This install has streams. Restore into a new home or database.")
+        _require_empty_install()
         models = apps.get_models(include_auto_created=True)
         with _opened(file), transaction.atomic(), progress_bars() as progress:
             for model in progress.track(models, description="Restoring"):
@@ -39,6 +38,15 @@ class Command(BaseCommand):
                 for statement in connection.ops.sequence_reset_sql(no_style(), models):
                     cursor.execute(statement)
         self.stdout.write(f"Restored the streams {', '.join(map(str, Stream.objects.all()))}.")
+
+
+def _require_empty_install() -> None:
+    # A researcher may have gold sets and runs, and no stream at all.
+    models: list[type[Model]] = [Stream, *apps.get_app_config("evaluation").get_models()]
+    for model in models:
+        if model._base_manager.exists():
+            held = model._meta.verbose_name_plural
+            raise CommandError(f"This install has {held}. Restore into a new home or database.")
 
 
 @contextmanager
