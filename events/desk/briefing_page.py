@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -49,9 +51,14 @@ def briefing_page(request: HttpRequest, stream: Stream) -> HttpResponse:
 
 
 def _ticked(request: HttpRequest, front: Front) -> list[Card]:
-    # One may have been merged since it was offered.
+    """Headlines and stories depend on the whole ranking, and must be those that were offered."""
+    # One may have been merged since, or have dropped out of the pool.
     ticked = set(heirs_of(ids_in(request.GET.getlist("event"))).values())
-    return list(fold(front.cards([pk for pk in front.ranking if pk in ticked][:STORY_POOL])))
+    pool, below = front.ranking[:STORY_POOL], front.ranking[STORY_POOL:]
+    dropped = [pk for pk in below if pk in ticked][:STORY_POOL]
+    stories = fold(front.cards(pool + dropped))
+    parts = ([card for card in (story, *story.related) if card.id in ticked] for story in stories)
+    return [replace(first, related=others) for first, *others in filter(None, parts)]
 
 
 def _file(briefing: Briefing, wanted: str) -> HttpResponse:

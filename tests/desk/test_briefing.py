@@ -4,7 +4,9 @@ from io import StringIO
 from lxml import html
 from markdown_it import MarkdownIt
 
+from events.desk import briefing_page
 from events.models import Article, Publisher, Stream
+from events.pages import cards
 from events.store import corrections
 from tests.stories import MARKUP, STORIES, cover
 
@@ -55,3 +57,21 @@ def test_fiction_is_marked_in_every_format(client, stream):
     flood = cover(stream, "flood", "a")
     Stream.objects.update(fictional=True)
     assert all("Fiction" in briefing(client, f, flood).text for f in ("html", "markdown", "csv"))
+
+
+def test_an_event_keeps_the_headline_under_which_it_was_offered(client, stream, monkeypatch):
+    monkeypatch.setattr(cards, "SAMPLE_SIZES", [40])
+    cover(stream, "flood", "abcdefghi")
+    vote = cover(stream, "vote", "abcdefgh")
+    articles = list(vote.memberships.order_by("time").values_list("pk", flat=True))
+    # The best title is one that only the top place's larger sample holds.
+    Article.objects.filter(pk__in=articles[:2] + articles[3:]).update(title="Pension reform?")
+    offered = briefing(client, "").context["stories"][1]
+    (row,) = rows_of(briefing(client, "csv", vote))
+    assert row["headline"] == offered.headline
+
+
+def test_a_ticked_event_that_has_dropped_far_down_is_kept(client, stream, monkeypatch):
+    monkeypatch.setattr(briefing_page, "STORY_POOL", 1)
+    flood, vote = cover(stream, "flood", "ab"), cover(stream, "vote", "a")
+    assert len(rows_of(briefing(client, "csv", flood, vote))) == 2
