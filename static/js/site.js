@@ -7,6 +7,12 @@
     if (target.matches("input[readonly]")) target.select();
   });
 
+  // The second half of a double click would start another run, or save another version.
+  document.addEventListener("click", (event) => {
+    const submits = event.target.closest("form[method=post] :is(button, [type=submit])");
+    if (submits && event.detail > 1) event.preventDefault();
+  });
+
   document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") {
       for (const menu of openMenus()) {
@@ -28,7 +34,20 @@
     if (question && !confirm(question)) event.preventDefault();
   });
 
+  // On a phone the navigation scrolls sideways.
+  const here = document.querySelector(".site-nav [aria-current]");
+  if (here) here.parentElement.scrollLeft = here.offsetLeft + 2 * here.offsetWidth - innerWidth;
+
   document.addEventListener("change", ({ target }) => {
-    if ("autosubmit" in target.dataset) target.form.requestSubmit();
+    if (!("autosubmit" in target.dataset)) return;
+    sessionStorage.setItem("resume", JSON.stringify([target.id, target.getBoundingClientRect().top]));
+    target.form.requestSubmit();
   });
+
+  // After such a reload, the control keeps the focus and its place on the screen.
+  const [id, top] = JSON.parse(sessionStorage.getItem("resume")) ?? [];
+  const resumed = document.getElementById(id);
+  sessionStorage.removeItem("resume");
+  resumed?.focus({ preventScroll: true });
+  if (resumed) scrollBy(0, resumed.getBoundingClientRect().top - top);
 })();

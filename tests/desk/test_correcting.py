@@ -1,3 +1,5 @@
+from lxml import html
+
 from events.models import Decision, Event, Stream
 from tests.news import event_of
 from tests.stories import DAY, cover
@@ -12,9 +14,9 @@ def post(client, event, action, **data):
 
 
 def undo_latest(client, event):
-    history = client.get(event.get_absolute_url()).context["history"]
-    (line,) = [line for line in history if line.may_undo]
-    return post(client, event, f"undo/{line.decision.number}")
+    page = html.fromstring(client.get(event.get_absolute_url()).text)
+    (address,) = page.xpath("//form[button='Undo']/@action")
+    return client.post(address, follow=True)
 
 
 def test_a_merged_event_redirects_until_the_merge_is_undone(client, stream):

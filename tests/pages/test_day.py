@@ -183,3 +183,12 @@ def test_the_login_page_names_no_stream(client, stream):
     Stream.objects.create(name="secret-project")
     client.logout()
     assert "secret-project" not in client.get("/login/").text + client.get("/nowhere/").text
+
+
+def test_a_page_of_no_stream_leads_back_to_the_real_one_last_read(client, stream):
+    Stream.objects.create(name="sport")
+    Stream.objects.create(name="demo", fictional=True)
+    assert "Search news" in client.get("/watches/").text
+    for name in ("sport", "demo"):
+        client.post(f"/streams/{name}/visit/")
+    assert "Search sport" in client.get("/watches/").text
