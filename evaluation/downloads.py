@@ -37,7 +37,9 @@ def report_json(report: Report) -> HttpResponse:
 
 
 def section_csv(report: Report, section: Section) -> HttpResponse:
-    return table_file(f"{report.name}-{section.slug}", "csv", _records(section))
+    # Without the mark, Excel reads UTF-8 as the system's own code page.
+    content = "\ufeff" + _delimited(_records(section), ",")
+    return _attachment(f"{report.name}-{section.slug}", "csv", content)
 
 
 def table_file(name: str, suffix: str, records: Records) -> HttpResponse:

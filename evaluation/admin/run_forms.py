@@ -14,7 +14,7 @@ from evaluation.models import GoldSet, Run
 from evaluation.packing import pack
 from evaluation.runs import plans
 from evaluation.stated import file_prediction
-from events.clustering.registry import METHODS
+from events.clustering.registry import METHODS, make_method
 from events.clustering.settings import PUBLISHER_RULES, WEIGHTINGS, Settings, SettingsError
 from events.intake import limits
 from events.intake.cleaning import storable
@@ -28,6 +28,15 @@ _CHOICES = {
     "weighting": WEIGHTINGS,
 }
 _METHODS = [(name, f"{name}: {method.summary}") for name, method in METHODS.items()]
+
+
+def _defaults(setting: str) -> str:
+    """The methods differ in scale, so a number means little without their own beside it."""
+    values = (
+        (name, getattr(make_method(Settings(method=name)).settings, setting)) for name in METHODS
+    )
+    listed = ", ".join(f"{name} {value:g}" for name, value in values if value is not None)
+    return f"Defaults: {listed}." if listed else ""
 
 
 class Order(NamedTuple):
@@ -71,7 +80,9 @@ class MethodsForm(RunForm):
                 choices = [("", "The method's default"), *as_choices(_CHOICES[name])]
                 self.fields[name] = forms.ChoiceField(choices=choices, label=label, required=False)
             elif name != "method":
-                self.fields[name] = forms.FloatField(label=label, required=False)
+                self.fields[name] = forms.FloatField(
+                    label=label, required=False, help_text=_defaults(name)
+                )
 
     def order(self, gold_set: GoldSet) -> Iterator[Order]:
         data = self.cleaned_data
@@ -104,6 +115,8 @@ class SweepForm(RunForm):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
+        for name in ("threshold", "window_days"):
+            self.fields[name].help_text += f". {_defaults(name)}"
         for name, values in _CHOICES.items():
             self.fields[name] = forms.MultipleChoiceField(
                 label=f"{plans.NAMES[name]}s",

@@ -1,16 +1,15 @@
 """The mistakes of a trial, as headlines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
-
-from django.template.defaultfilters import pluralize
 
 from evaluation import mistakes
 from evaluation.gold.types import Gold
 from evaluation.replay import Prediction
 from evaluation.reports.parts import Row, Section, plain
 from evaluation.scoring import events_of
+from events.templatetags.news import counted
 
 CASES_SHOWN = 10
 HEADERS = ("Case", "Group", "Headline", "Publisher", "Published", "Id", "Address")
@@ -45,13 +44,13 @@ def mistake_sections(gold: Gold, prediction: Prediction) -> list[Section]:
             "merges",
             "Worst merges",
             "Events that hold more than one gold event, by what they cost in precision.",
-            [told.mixture(each, "from {} gold events", "Gold event") for each in merges],
+            [told.mixture(each, "from {} gold events", told.label) for each in merges],
         ),
         _section(
             "splits",
             "Worst splits",
             "Gold events that came out in pieces, by what they cost in recall.",
-            [told.mixture(each, "in {} pieces", "Piece") for each in splits],
+            [told.mixture(each, "in {} pieces", told.piece) for each in splits],
         ),
         _section(
             "false-first-stories",
@@ -71,10 +70,20 @@ def mistake_sections(gold: Gold, prediction: Prediction) -> list[Section]:
 class _Teller:
     def __init__(self, gold: Gold) -> None:
         self._headlines = list(_headlines(gold))
+        self._labels = gold.labels
 
-    def mixture(self, mixture: mistakes.Mixture, division: str, noun: str) -> Case:
+    def label(self, number: int, article: int) -> str:
+        event = self._labels[article].event
+        return f"Labelled “{event}”" if event else "Labelled as alone"
+
+    def piece(self, number: int, article: int) -> str:
+        return f"{self.label(number, article)}, piece {number}"
+
+    def mixture(
+        self, mixture: mistakes.Mixture, division: str, name: Callable[[int, int], str]
+    ) -> Case:
         groups = [
-            self._group(f"{noun} {number} · {len(part)} article{pluralize(len(part))}", part)
+            self._group(f"{name(number, part[0])} · {counted(len(part), 'article')}", part)
             for number, part in enumerate(mixture.parts, 1)
         ]
         return Case(f"{mixture.size:,} articles {division.format(len(groups))}", groups)

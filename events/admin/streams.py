@@ -9,6 +9,7 @@ from django.template.response import TemplateResponse
 from events.admin.stream_form import OPTIONS, StreamForm
 from events.models import Stream
 from events.store.deletion import delete_stream
+from events.store.methods import online_method
 from events.store.reclustering import request_reclustering
 from events.store.tasks import recluster_streams
 
@@ -19,7 +20,7 @@ PLAIN_FIELDS = ["name", "timezone", "fictional"]
 class StreamAdmin(admin.ModelAdmin[Stream]):
     form = StreamForm
     list_display = ["name", "language", "timezone", "method", "state"]
-    readonly_fields = ["state"]
+    readonly_fields = ["state", "in_use"]
     search_fields = ["name"]
     fieldsets = [
         (None, {"fields": [*PLAIN_FIELDS, "state"]}),
@@ -28,13 +29,18 @@ class StreamAdmin(admin.ModelAdmin[Stream]):
             {
                 "description": "A change here re-clusters the stream, after a confirmation. "
                 "A blank number takes the method's default.",
-                "fields": ["language", *OPTIONS, "confirmed"],
+                "fields": ["in_use", "language", *OPTIONS, "confirmed"],
             },
         ),
     ]
 
     def method(self, stream: Stream) -> str:
         return stream.settings.method
+
+    def in_use(self, stream: Stream) -> str:
+        settings = online_method(stream.settings).settings
+        values = ((name.replace("_", " "), getattr(settings, name)) for name in OPTIONS)
+        return " · ".join(f"{name} {value}" for name, value in values if value is not None)
 
     def state(self, stream: Stream) -> str:
         if stream.reclustering_error:

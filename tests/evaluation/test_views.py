@@ -1,4 +1,5 @@
 import csv
+from codecs import BOM_UTF8
 from datetime import timedelta
 from io import BytesIO, StringIO
 
@@ -54,6 +55,9 @@ def test_a_report_has_every_measure_and_the_mistakes_as_headlines(client, resear
     report = client.get(run.get_absolute_url(), {"download": "json"}).json()
     assert report["trials"][0]["scores"]["bcubed_f1"] == report["all_alone"]["bcubed_f1"]
     assert report["tables"]["splits"][0]["Headline"] == "Ferry runs aground in harbour fog"
+    assert report["tables"]["splits"][0]["Group"] == "Labelled “ferry”, piece 1 · 1 article"
+    table = client.get(run.get_absolute_url(), {"download": "splits"})
+    assert table.content.startswith(BOM_UTF8)
 
 
 def test_users_text_stays_text(client, researcher, write):
