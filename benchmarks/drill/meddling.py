@@ -61,7 +61,7 @@ def _apply(stream: Stream, correction: Correction) -> Decision:
     in_order = Membership.objects.filter(stream=stream).order_by("number")
     one, other = in_order[correction.one], in_order[correction.other]
     if correction.kind == "move":
-        return corrections.move(one.pk, one.event, other.event, None)
+        return corrections.move([one.pk], one.event, other.event, None)
     if correction.kind == "split":
         return corrections.split(one.event, [one.pk], None)
     merge = corrections.merge(one.event, other.event, None)

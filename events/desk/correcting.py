@@ -83,8 +83,7 @@ def merge(request: HttpRequest, event: Event) -> tuple[Event, str]:
 @correction_view
 def move(request: HttpRequest, event: Event) -> tuple[Event, str]:
     target, articles = _target(request), _articles(request)
-    for article in articles:
-        corrections.move(article, event, target, user_of(request))
+    corrections.move(articles, event, target, user_of(request))
     return target, f"Moved {counted(len(articles), 'article')} to this event."
 
 

@@ -46,17 +46,16 @@ def split(event: Event, article_ids: Collection[int], user: User) -> Decision:
         return _note(stream, Kind.SPLIT, user, new, event, {"articles": articles})
 
 
-def move(article_id: int, source: Event, target: Event, user: User) -> Decision:
-    """Move one article. Moving an event's last one merges the event."""
+def move(article_ids: Collection[int], source: Event, target: Event, user: User) -> Decision:
+    """Moving all of an event's articles merges the event."""
     with _correcting(source, target) as stream:
-        articles = _articles_of(source)
-        if article_id not in articles:
-            raise CorrectionError("That article is no longer in this event.")
-        if len(articles) == 1:
+        moved, present = set(article_ids), set(_articles_of(source))
+        if not moved or not moved <= present:
+            raise CorrectionError("A chosen article is no longer in this event.")
+        if moved == present:
             return merge(source, target, user)
-        reseat([source.pk, target.pk], {article_id: target.pk})
-        detail = {"articles": [article_id]}
-        return _note(stream, Kind.MOVE, user, target, source, detail, article_id=article_id)
+        reseat([source.pk, target.pk], dict.fromkeys(moved, target.pk))
+        return _note(stream, Kind.MOVE, user, target, source, {"articles": sorted(moved)})
 
 
 def retitle(event: Event, title: str, user: User) -> Decision:
@@ -160,8 +159,7 @@ def _note(
     event: Event,
     source: Event | None,
     detail: dict[str, Any],
-    article_id: int | None = None,
 ) -> Decision:
     Event.objects.filter(pk__in=[event.pk, source and source.pk]).update(corrected=True)
-    touched = {"event": event, "source": source, "article_id": article_id}
+    touched = {"event": event, "source": source}
     return log.append(stream, kind, by_person=True, user=user, detail=detail, **touched)

@@ -47,6 +47,8 @@ def test_ticked_articles_move_together_or_not_at_all(client, stream):
     assert "no longer in this event" in refused.text
     post(client, flood, "move", target=vote.pk, article=others)
     assert [event_of(pk) for pk in (first, *others)] == [flood, vote, vote]
+    assert "2 articles moved from" in undo_latest(client, vote).text
+    assert articles_of(flood) == [first, *others]
 
 
 def test_a_title_stands_on_the_day_page_until_it_is_blanked(client, stream):

@@ -48,7 +48,7 @@ def test_undoing_every_correction_restores_the_events(stream, seed):
         correct, *arguments = rng.choice(
             [
                 (corrections.merge, one.event, other.event),
-                (corrections.move, one.pk, one.event, other.event),
+                (corrections.move, [one.pk], one.event, other.event),
                 (corrections.split, one.event, [one.pk]),
                 (corrections.retitle, one.event, "A title"),
             ]

@@ -52,7 +52,7 @@ def test_pruning_revives_no_undone_move(stream):
     vote, fire, _ = publish(
         stream, article(VOTE), article(FIRE, minutes=600), article(FIRE, "b.example", 601)
     )
-    corrections.undo(corrections.move(fire, event_of(fire), event_of(vote), None), None)
+    corrections.undo(corrections.move([fire], event_of(fire), event_of(vote), None), None)
     prune(stream, START + timedelta(hours=5), set)
     assert corrections.standing(event_of(fire).pk) == []
     assert_sound(stream)

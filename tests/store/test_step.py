@@ -86,7 +86,7 @@ def test_a_worker_that_follows_corrections_decides_as_a_fresh_one_would(db):
             cluster_all(next_clusterer())
             one, other = rng.sample(list(stream.memberships.order_by("number")), 2)
             if one.event != other.event:
-                line = corrections.move(one.pk, one.event, other.event, None)
+                line = corrections.move([one.pk], one.event, other.event, None)
                 if rng.random() < 0.4:
                     corrections.undo(line, None)
         assert_sound(stream)
