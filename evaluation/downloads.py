@@ -11,7 +11,7 @@ from django.utils.http import content_disposition_header
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 
-from evaluation.gold.matching import address_key
+from evaluation.gold.matching import address_key, stated_time
 from evaluation.gold.types import Gold, Label
 from evaluation.reports.parts import Report, Section
 from events.intake.incoming import Incoming
@@ -26,6 +26,7 @@ CONTENT_TYPES = {
     "jsonl": "application/jsonl",
     "json": "application/json",
 }
+LABEL_HEADERS = ("id", "url", "title", "event", "source", "published")
 # A workbook's cell is too small for a long article.
 GOLD_FILES = {"labels": ("csv", "tsv", "xlsx", "jsonl"), "articles": ("csv", "tsv", "jsonl")}
 
@@ -55,15 +56,17 @@ def gold_records(gold: Gold, part: str) -> Records:
     """The labels alone, or one sheet of all articles, where a blank label means unlabelled."""
     labelled = dict(_labelled_forms(gold))
     if part == "labels":
-        yield ("id", "url", "title", "event")
-        yield from ((f.given_id, f.url, f.title, event) for f, event in labelled.values())
+        yield LABEL_HEADERS
+        yield from (_label_cells(form, event) for form, event in labelled.values())
         return
-    yield ("id", "url", "title", "event", "source", "published", "language", "text")
+    yield (*LABEL_HEADERS, "language", "text")
     for form in (form for entry in gold.entries for form in entry.forms):
         _, event = labelled.get(id(form), (form, ""))
-        published = form.published.isoformat() if form.published else ""
-        about = (form.publisher, published, gold.language, form.text)
-        yield (form.given_id, form.url, form.title, event, *about)
+        yield (*_label_cells(form, event), gold.language, form.text)
+
+
+def _label_cells(form: Incoming, event: str) -> tuple[str, ...]:
+    return (form.given_id, form.url, form.title, event, form.publisher, stated_time(form))
 
 
 def _labelled_forms(gold: Gold) -> Iterator[tuple[int, tuple[Incoming, str]]]:

@@ -105,6 +105,9 @@ class ColumnsForm(MappingForm):
     def __init__(self, draft: Draft, data: Any = None) -> None:
         shown = preview(draft.articles_path, draft.read_options) if draft.holds_articles else None
         super().__init__(shown or Preview(), draft.read_options, data)
+        self.lacks_articles = (
+            draft.is_one_file and not {"title", "text"} & self._shown.columns.keys()
+        )
         self._draft, options = draft, draft.label_options
         self._labels = table = open_labels(draft.labels_path, options)
         article_fields, self.fields = self.fields, {}

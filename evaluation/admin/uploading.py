@@ -18,6 +18,10 @@ from evaluation.views.common import needs
 from events.intake.incoming import IntakeError
 
 SAMPLE = 8
+NO_ARTICLES = (
+    "The file shows no title or text. If it holds the articles, choose their columns below. If it "
+    "holds only labels, discard it and upload it with an article file, a stream or a gold set."
+)
 
 
 @needs("evaluation.add_goldset")
@@ -45,7 +49,7 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
         if columns.is_valid():
             unchanged = columns.update_draft()
             return _save(request, draft) if unchanged and "save" in request.POST else redirect(".")
-        context = _figures(draft)
+        context = {"problem": NO_ARTICLES} if columns.lacks_articles else _figures(draft)
     except IntakeError as error:
         context = {"problem": str(error)}
     return form_page(request, "preview", form, title=f"Preview of {draft.name}", **context)

@@ -41,6 +41,9 @@ class Judgment(NamedTuple):
     title: str = ""  # names the article where nothing else does
     counts: bool = True  # false for TDT's BRIEF and NO
     article: Incoming | None = None  # where the row holds the article too
+    # These tell apart articles that share a title.
+    source: str = ""
+    published: str = ""
 
 
 class Columns(NamedTuple):
@@ -49,6 +52,8 @@ class Columns(NamedTuple):
     url: str
     title: str
     level: str
+    source: str
+    published: str
 
 
 def open_labels(path: Path, options: LabelOptions) -> Table:
@@ -86,8 +91,10 @@ def find_columns(table: Table, options: LabelOptions) -> Columns:
         raise IntakeError(f"{table.name} has no event column. {_present(table)} Say which it is.")
     key = _chosen(table, options.key_column)
     given_id, url = (key or table.find(*USUAL_NAMES[field]) or "" for field in ("id", "url"))
-    title = table.find(*USUAL_NAMES["title"]) or ""
-    return Columns(event, given_id, url, title, "" if level == event else level)
+    title, source, published = (
+        table.find(*USUAL_NAMES[field]) or "" for field in ("title", "source", "published")
+    )
+    return Columns(event, given_id, url, title, "" if level == event else level, source, published)
 
 
 def _event_column(table: Table, level: str) -> str:
@@ -97,7 +104,8 @@ def _event_column(table: Table, level: str) -> str:
 
 def judgment_in(table: Table, row: Row, columns: Columns) -> Judgment | Refusal:
     origin = table.origin(row)
-    event, given_id, url, title, level = (storable(row.cells.get(each, "")) for each in columns)
+    cells = (storable(row.cells.get(each, "")) for each in columns)
+    event, given_id, url, title, level, source, published = cells
     if row.problem:
         return Refusal(origin, row.problem)
     if len(event) > limits.TITLE:
@@ -106,7 +114,9 @@ def judgment_in(table: Table, row: Row, columns: Columns) -> Judgment | Refusal:
         return Refusal(origin, f"The judgment “{level[:40]}” is not YES, BRIEF or NO.")
     counts = not columns.level or level.upper() == "YES"
     blank = event.lower() in NO_LABEL or event == "NA"
-    return Judgment(origin, "" if blank else event, given_id, url, title, counts)
+    return Judgment(
+        origin, "" if blank else event, given_id, url, title, counts, None, source, published
+    )
 
 
 def _level_column(table: Table) -> str:

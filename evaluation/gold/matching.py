@@ -9,7 +9,7 @@ from evaluation.gold.types import Findings, Label
 from events.collection import Entry
 from events.intake.addresses import canonical_url, web_address
 from events.intake.cleaning import plain_line
-from events.intake.incoming import Refusal
+from events.intake.incoming import Incoming, Refusal
 
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0)?")
 # Shorter labels may be codes, in which case tells events apart.
@@ -23,7 +23,7 @@ class Directory:
         self._by_id: defaultdict[str, set[int]] = defaultdict(set)
         self._by_loose_id: defaultdict[str, set[int]] = defaultdict(set)
         self._by_address: defaultdict[str, set[int]] = defaultdict(set)
-        self._by_title: defaultdict[str, set[int]] = defaultdict(set)
+        self._by_title: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
         self._by_form: dict[int, int] = {}
         for position, entry in enumerate(entries):
             for form in entry.forms:
@@ -31,8 +31,10 @@ class Directory:
                 self._by_id[form.given_id].add(position)
                 self._by_loose_id[loose_id(form.given_id)].add(position)
                 self._by_address[address_key(form.url)].add(position)
-                self._by_title[form.title].add(position)
-        for index in (self._by_id, self._by_loose_id, self._by_address, self._by_title):
+                key = (form.title, form.publisher.casefold(), stated_time(form))
+                for length in (1, 2, 3):
+                    self._by_title[key[:length]].add(position)
+        for index in (self._by_id, self._by_loose_id, self._by_address):
             index.pop("", None)
 
     def find(self, judgment: Judgment) -> tuple[set[int], str]:
@@ -40,7 +42,7 @@ class Directory:
         if article := judgment.article:
             return {self._by_form[id(article)]}, article.given_id or address_key(article.url)
         if not (judgment.given_id or judgment.url):
-            return self._by_title.get(plain_line(judgment.title), set()), ""
+            return self._titled(judgment), ""
         by_id = self._by_id.get(judgment.given_id, set())
         by_id = by_id or self._by_loose_id.get(loose_id(judgment.given_id), set())
         address = address_key(judgment.url) or address_key(judgment.given_id)
@@ -50,6 +52,12 @@ class Directory:
         # Beside an address, an id that points elsewhere is some other file's row number.
         return (by_address, address) if by_address else (by_id, judgment.given_id)
 
+    def _titled(self, judgment: Judgment) -> set[int]:
+        """Wire copy shares a title between publishers, and a daily column between days."""
+        title, source = plain_line(judgment.title), judgment.source.casefold()
+        keys = ((title, source, judgment.published), (title, source), (title,))
+        return next(filter(None, map(self._by_title.get, keys)), set()) if title else set()
+
 
 def loose_id(text: str) -> str:
     """An id as a spreadsheet may have left it.
@@ -58,6 +66,10 @@ def loose_id(text: str) -> str:
     True
     """
     return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else text.lower()
+
+
+def stated_time(form: Incoming) -> str:
+    return form.published.isoformat() if form.published else ""
 
 
 def address_key(text: str) -> str:

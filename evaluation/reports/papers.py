@@ -67,7 +67,11 @@ def _window_section(
     mark_best(row.cells[-1] for row in rows)
     headers = ["Window, days", *(f"{name} %" for name in _RATES.values()), "pfr"]
     chart = plots.lines(_series(list(_RATES.values()), rows), headers[0], "Percent", title)
-    return Section(f"table-{number}", f"{title} (table {number})", headers, rows, chart=chart)
+    is_flat = len(rows) > 1 and len({row.cells[-1].value for row in rows}) == 1
+    note = (
+        "Every window gives the same pfr, as when the news spans less than the shortest." * is_flat
+    )
+    return Section(f"table-{number}", f"{title} (table {number})", headers, rows, note, chart=chart)
 
 
 def _dimensions(best: dict[str, Trial]) -> Section:

@@ -40,11 +40,26 @@ def test_the_preview_tells_all_and_saves_nothing(client):
 
 def test_a_sheet_with_its_own_headers_is_mapped_in_the_preview(client):
     url = preview(client, upload("Naslov;Događaj\nTrajekt nasukan;t\nZbor slavi;\nTrajekt plovi;t"))
-    assert "no event column" in client.get(url).text
+    assert "choose their columns below" in client.get(url).text
+    assert "no event column" in client.post(url, {"title": "Naslov"}, follow=True).text
     client.post(url, {"title": "Naslov", "event_column": "Događaj", "blank": "alone", "save": ""})
     assert not GoldSet.objects.exists()  # what changed has yet to be previewed
     client.post(url, {"save": ""})
     assert GoldSet.objects.values_list("labels", "events").get() == (3, 2)
+
+
+def test_labels_without_their_articles_ask_for_them(client):
+    assert "upload it with an article file" in client.get(preview(client, upload(LABELS))).text
+
+
+def test_downloaded_labels_find_articles_that_have_only_a_shared_title(client):
+    rows = ["a,2026-03-02,x", "b,2026-03-02,y", "a,2026-03-09,z"]
+    sheet = "title,source,date,event\n" + "\n".join(f"Ferry delayed,{row}" for row in rows)
+    client.post(preview(client, upload(sheet)), {"save": ""})
+    first = GoldSet.objects.get()
+    labels = upload(client.get(f"{first.get_absolute_url()}labels.csv").text)
+    client.post(preview(client, labels, base=first.pk), {"save": ""})
+    assert snapshots.load(GoldSet.objects.get(version=2)).events() == ["x", "y", "z"]
 
 
 def test_labels_may_be_for_a_stream(client, stream, articles):
