@@ -74,6 +74,8 @@ class Analyser:
         self._terms = WordCache(self._terms_of)
         self._spellings = WordCache(self._spellings_of)
         self._token_terms = WordCache(self._terms_of_token)
+        # One object for each term lets dictionaries match it by identity, which is quicker.
+        self._ids = WordCache(term_id)
         self.version = self._describe(porter)
 
     def analyse(self, title: str, text: str) -> Bag:
@@ -93,22 +95,27 @@ class Analyser:
 
     def _terms_of(self, word: str) -> tuple[int, ...]:
         found = tokens(word, compounds=self._compounds)
-        return tuple([term for token in found for term, _ in self._token_terms[token.lower()]])
+        if len(found) == 1:
+            return self._token_terms[found[0].lower()]
+        return tuple([term for token in found for term in self._token_terms[token.lower()]])
+
+    def _terms_of_token(self, token: str) -> tuple[int, ...]:
+        return tuple(map(self._ids.__getitem__, self._texts_of(token)))
 
     def _spellings_of(self, word: str) -> tuple[Spelling, ...]:
         return tuple(
-            (term, (text, text if is_unspaced(token) else token[:LONGEST_TOKEN]))
+            (self._ids[text], (text, text if is_unspaced(token) else token[:LONGEST_TOKEN]))
             for token in tokens(word, compounds=self._compounds)
-            for term, text in self._token_terms[token.lower()]
+            for text in self._texts_of(token.lower())
         )
 
-    def _terms_of_token(self, token: str) -> tuple[tuple[int, str], ...]:
+    def _texts_of(self, token: str) -> list[str]:
         if token in self._stop_words:
-            return ()
-        texts = ngrams(token, 2) if is_unspaced(token) else self._reduce(token[:LONGEST_TOKEN])
-        if self._stem_length and token.isalpha():
-            texts = [text[: self._stem_length] for text in texts]
-        return tuple([(term_id(text), text) for text in texts])
+            return []
+        if is_unspaced(token):
+            return ngrams(token, 2)
+        texts = self._reduce(token[:LONGEST_TOKEN])
+        return [texts[0][: self._stem_length]] if self._stem_length and token.isalpha() else texts
 
     def _describe(self, porter: bool) -> str:
         libraries = {"stem": ["PyStemmer"], "lemma": ["simplemma"]}.get(self.representation, [])

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import events.demo
-from benchmarks import density
+from benchmarks import conditions, density
 from benchmarks.dense import dense_rows, read_rows
 from benchmarks.peers import accuracy
 from benchmarks.peers.__main__ import main
@@ -66,3 +66,9 @@ def test_the_density_benchmark_prints_its_tables(folder, capsys, monkeypatch):
     assert cells(output, "2×")[1] == 2 * cells(output, "1×")[1]
     bounded, exhaustive = cells(output, "`demo`")
     assert bounded == pytest.approx(exhaustive, abs=0.02)
+
+
+def test_the_demo_is_grouped_under_every_condition(folder, capsys):
+    conditions.main([str(folder / "demo/articles.csv")])
+    output = capsys.readouterr().out
+    assert all(cells(output, name)[-1] > 0.7 for name in conditions.CONDITIONS)

@@ -1,6 +1,7 @@
 """Decides each article: it joins the event that covers it best, or seeds a new one."""
 
 import math
+from collections.abc import Iterable
 from itertools import compress
 from operator import itemgetter
 from typing import ClassVar
@@ -28,7 +29,7 @@ _SCORE = itemgetter(0)
 class C3M(OnlineMethod):
     name = "c3m"
     summary = "Online C³M that seeds an event when no live event covers the article"
-    revision = 3
+    revision = 4
     search: ClassVar[tuning.Search] = tuning.Search()
 
     def __init__(self, settings: Settings) -> None:
@@ -117,7 +118,7 @@ class C3M(OnlineMethod):
         vector = pack(article.terms, counts.values(), article.weights)
         return Member(document.number, document.time, document.publisher, vector), article
 
-    def _rank(self, member: Member, article: Weighed, near: list[int]) -> Ranking:
+    def _rank(self, member: Member, article: Weighed, near: Iterable[int]) -> Ranking:
         """Score the first few events of those articles that may take this one, best first."""
         time, publisher, wanted = member.time, member.publisher, self.search.candidates
         scores: dict[Event, float] = {}

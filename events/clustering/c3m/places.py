@@ -1,6 +1,6 @@
 """A place is one integer that names an article and sorts it by time, then by arrival."""
 
-NUMBER_BITS = 64
+NUMBER_BITS = 56
 
 
 def place_of(time: int, number: int = 0) -> int:

@@ -20,7 +20,7 @@ class Search(NamedTuple):
     key_terms: int = 12  # an article searches under this many of its heaviest terms
     leading_terms: int = 4  # of which the first few count twice
     neighbours: int = 12  # articles read for each key term, on each side in time
-    candidates: int = 5  # events then scored on all terms
+    candidates: int = 6  # events then scored on all terms
 
 
 WINDOW_DAYS = 7

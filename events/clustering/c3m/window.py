@@ -4,7 +4,7 @@ from bisect import bisect_left, insort
 from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator
 from itertools import repeat
-from operator import sub
+from operator import itemgetter, sub
 
 from events.clustering.c3m.places import place_of, time_of
 from events.clustering.c3m.tuning import Search
@@ -58,7 +58,9 @@ class Window:
                 del self._postings[term]
         del self._places[bisect_left(self._places, start) : bisect_left(self._places, end)]
 
-    def neighbours(self, place: int, terms: list[int], span: range, search: Search) -> list[int]:
+    def neighbours(
+        self, place: int, terms: list[int], span: range, search: Search
+    ) -> Iterator[int]:
         """The other articles in the span, by how many key terms they share with the one at `place`.
 
         The terms come heaviest first. Only the entries nearest in time are read, which bounds the
@@ -68,8 +70,7 @@ class Window:
         for rank, term in enumerate(terms[: search.key_terms]):
             near = _nearest(self._postings[term], place, span, search.neighbours)
             found += near * 2 if rank < search.leading_terms else near
-        shared = Counter(found)
-        return sorted(shared, key=shared.__getitem__, reverse=True)
+        return map(itemgetter(0), Counter(found).most_common())
 
 
 def _nearest(posting: Posting, place: int, span: range, count: int) -> Posting:
