@@ -12,6 +12,7 @@ import sys
 import time
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -25,7 +26,7 @@ from events.clustering.registry import make_method
 from events.clustering.settings import Settings
 from events.collection import collect
 from events.intake.files import read_articles
-from events.intake.incoming import Incoming
+from events.intake.incoming import Incoming, IntakeError
 from events.intake.language import language_among
 
 ROOT = Path(__file__).parents[2]
@@ -35,6 +36,12 @@ MEGABYTE = 2**20
 ONE_CORE = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
+class Sample(NamedTuple):
+    articles: int
+    language: str
+    first_day: list[tuple[str, str]]  # titles and texts
+
+
 class Cost(NamedTuple):
     seconds: float
     peak_bytes: int
@@ -42,34 +49,49 @@ class Cost(NamedTuple):
 
 
 def table(path: Path, rounds: int) -> str:
-    articles = [each for each in read_articles(path) if isinstance(each, Incoming)]
-    entries = collect(articles, datetime.now(UTC))
-    end = entries[0].time + timedelta(days=1)
-    texts = [(each.forms[0].title, each.forms[0].text) for each in entries if each.time < end]
-    with TemporaryDirectory() as folder:
-        first_day = Path(folder, "first-day.json")
-        first_day.write_text(json.dumps([language_among(articles), texts]))
-        # In turn, so that a slow spell of the machine falls on all alike.
-        costs = [_round(path.resolve(), first_day) for _ in range(rounds)]
-    return _report({NEWSFOLD: len(entries)} | dict.fromkeys(PEERS, len(texts)), costs)
+    # In turn, so that a slow spell of the machine falls on all alike.
+    costs = [
+        {NEWSFOLD: _cluster(path.resolve())} | {name: _peer(name, path) for name in PEERS}
+        for _ in range(rounds)
+    ]
+    sample = _sample(path)
+    return _report({NEWSFOLD: sample.articles} | dict.fromkeys(PEERS, len(sample.first_day)), costs)
 
 
-def time_peer(name: str, first_day: Path) -> float:
-    language, texts = json.loads(first_day.read_text())
-    analyser = make_method(Settings(language=language)).analyser()
+def first_day_rate(name: str, path: Path) -> float:
+    """A peer's articles a second."""
+    return len(_sample(path).first_day) / _peer(name, path).seconds
+
+
+def time_peer(name: str, sample: Sample) -> float:
+    analyser = make_method(Settings(language=sample.language)).analyser()
     PEERS[name]([{1: 1}, {2: 1}], PEER_THRESHOLD)  # its imports are not timed
     start = time.process_time()
-    PEERS[name]([analyser.analyse(*text).counts for text in texts], PEER_THRESHOLD)
+    PEERS[name]([analyser.analyse(*text).counts for text in sample.first_day], PEER_THRESHOLD)
     return time.process_time() - start
 
 
-def _round(path: Path, first_day: Path) -> dict[str, Cost]:
-    output = first_day.with_name("events.csv")
-    costs = {NEWSFOLD: _measure("manage.py", "cluster", path, "--output", output)}
-    for name in PEERS:
-        cost = _measure("-m", __name__, name, first_day)
-        costs[name] = cost._replace(seconds=float(cost.output))
-    return costs
+@cache
+def _sample(path: Path) -> Sample:
+    articles = [each for each in read_articles(path) if isinstance(each, Incoming)]
+    if not (entries := collect(articles, datetime.now(UTC))):
+        raise IntakeError(f"{path} holds no article.")
+    end = entries[0].time + timedelta(days=1)
+    texts = [(each.forms[0].title, each.forms[0].text) for each in entries if each.time < end]
+    return Sample(len(entries), language_among(articles), texts)
+
+
+def _cluster(path: Path) -> Cost:
+    with TemporaryDirectory() as folder:
+        return _measure("manage.py", "cluster", path, "--output", Path(folder, "events.csv"))
+
+
+def _peer(name: str, path: Path) -> Cost:
+    with TemporaryDirectory() as folder:
+        sample = Path(folder, "sample.json")
+        sample.write_text(json.dumps(_sample(path)))
+        cost = _measure("-m", __name__, name, sample)
+    return cost._replace(seconds=float(cost.output))
 
 
 def _measure(*arguments: str | Path) -> Cost:
@@ -104,4 +126,4 @@ def _report(sizes: dict[str, int], costs: list[dict[str, Cost]]) -> str:
 
 
 if __name__ == "__main__":
-    print(time_peer(sys.argv[1], Path(sys.argv[2])))
+    print(time_peer(sys.argv[1], Sample(*json.loads(Path(sys.argv[2]).read_text()))))
