@@ -2,10 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
 
-from django.db.models import Count
+from django.db.models import BooleanField, Count, ExpressionWrapper, F, Window
 
 from events.models import Membership, Stream
 from events.pages.periods import Period
@@ -45,14 +43,15 @@ def _races(stream: Stream, period: Period) -> tuple[Counter[int], Counter[int]]:
     reports = Membership.objects.filter(
         event__in=events, is_report=True, publisher__isnull=False, article__published__isnull=False
     )
-    # Asked to sort, PostgreSQL would read the whole archive in the order of its events.
-    rows = sorted(reports.values_list("event", "time", "publisher"))
-    shared: Counter[int] = Counter()
-    earliest: Counter[int] = Counter()
-    for _, group in groupby(rows, itemgetter(0)):
-        if len(field := list(group)) > 1:
-            for _, time, publisher in field:
-                if period.start <= time < period.end:
-                    shared[publisher] += 1
-                    earliest[publisher] += time < field[1][1]
-    return shared, earliest
+    # Given the bare column, PostgreSQL would read the whole archive in the order of its events.
+    race = F("event") + 0
+    rows = reports.annotate(
+        field=Window(Count("*"), race),
+        # An ordered window counts the reports up to this one, and those that tie with it.
+        place=Window(Count("*"), race, "time"),
+        is_within=ExpressionWrapper(period.condition(), BooleanField()),
+    )
+    entries = rows.filter(field__gt=1).values_list("publisher", "place", "is_within")
+    places = [(publisher, place) for publisher, place, is_within in entries if is_within]
+    shared = Counter(publisher for publisher, _ in places)
+    return shared, Counter(publisher for publisher, place in places if place == 1)
