@@ -13,8 +13,10 @@ from events.intake import limits
 from events.intake.incoming import IntakeError
 
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# No spreadsheet writes these, and a short file in a common encoding can pass for one.
-_RARE = ("iso8859-3", "iso8859-10", "iso8859-14", "iso8859-16")
+# What spreadsheets and editors write. A short or damaged file can pass for a rarer one.
+_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be
+    cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp850 cp852 cp866 cp874
+    latin-1 iso8859-2 iso8859-5 iso8859-7 koi8-r mac-roman cp932 cp949 gb18030 big5 euc-jp"""
 _UNPACKED_ON_TRUST = 32 * limits.MEGABYTE
 
 
@@ -33,7 +35,9 @@ class Contents:
 
     @cached_property
     def encoding(self) -> str:
-        detected = chardet.detect(self.data, max_bytes=len(self.data), exclude_encodings=_RARE)
+        detected = chardet.detect(
+            self.data, max_bytes=len(self.data), include_encodings=_ENCODINGS.split()
+        )
         if not (encoding := detected["encoding"]):
             raise IntakeError(f"{self.name} is not text. Save it as CSV, xlsx or JSON Lines.")
         return encoding

@@ -71,7 +71,8 @@ class _Pair:
     def agrees_under_lasting_key(self) -> bool:
         """A page's address, or an id too long to be a row number."""
         if self.other_edition:
-            return (self.same_title and self.lacks_text) or self._is_reissued()
+            retitled = self.same_text and self._is_long()
+            return retitled or (self.same_title and self.lacks_text) or self._is_reissued()
         confirmed = self.shared.id or (self.same_moment and not self.new.given_id)
         if self.same_title or self.same_text or (self.shared.address and confirmed):
             return True
@@ -109,9 +110,7 @@ class _Pair:
 
     def _is_reissued(self) -> bool:
         """Under a new date. A daily page keeps its title or its blurb, but says something else."""
-        if self.same_title and self.same_text:
-            return True
-        return self._is_long() and (self.same_text or self._is_amended())
+        return (self.same_title and self.same_text) or (self._is_long() and self._is_amended())
 
     def _words(self, *, titles_only: bool = False) -> list[set[str]]:
         texts = (a.title if titles_only else f"{a.title} {a.text}" for a in (self.new, self.old))

@@ -94,6 +94,13 @@ def test_one_cut_character_garbles_no_other(read):
     assert [article.title for article in articles[1:]] == [ROWS[1][1], "Čeka se po\ufffd"]
 
 
+def test_western_text_is_repaired_after_a_character_cut_in_an_early_row(read):
+    cut = "title\nA lead that ends in half a café".encode()[:-1]
+    title = "The mayor’s café shuts in São Paulo"
+    articles = read(cut + f"\n{title}".encode() * 20)
+    assert {article.title for article in articles[1:]} == {title}
+
+
 def test_a_stray_quotation_mark_swallows_no_row(read):
     articles = read('id\ttitle\n1\t"Never closed\n2\t"Yes" he said\n3\tPlain\n', "news.tsv")
     assert [article.title for article in articles] == ['"Never closed', '"Yes" he said', "Plain"]

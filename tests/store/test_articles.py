@@ -6,9 +6,12 @@ import pytest
 from django.utils import timezone
 
 from events.collection import collect
+from events.intake.identity import in_time_order
+from events.intake.incoming import Incoming
 from events.models import Article, MuteRule, Publisher, Stream
 from events.store import search_index
 from events.store.articles import store_articles
+from events.store.bulk import chunks
 from events.store.export import stored_results
 from events.store.publishers import merge_publishers
 from tests.news import FIRE, START, VOTE, article, assert_sound, event_of, publish
@@ -108,6 +111,11 @@ CASES = {
         replace(BASE, title="Tuesday's weather", text="Our forecast", published=TOMORROW),
         "new",
     ),
+    "a running column with one blurb": (
+        replace(BASE, text=f"{LEAD} {OTHER}"),
+        replace(BARE, title=VOTE, text=f"{LEAD} {OTHER}", published=TOMORROW),
+        "new",
+    ),
     "the same without its text": (BASE, replace(BASE, text=""), "known"),
 }
 
@@ -122,6 +130,22 @@ def test_it_tells_repeats_and_edits_from_other_articles(stream, first, second, o
     assert len(collect([first, second], timezone.now())) == Article.objects.count()
     assert {again.outcome for again in store_articles(stream, [first, second])} == {"known"}
     assert Article.objects.get(pk=stored.article_id).title == second.title
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whole_split_and_repeated_imports_agree_with_memory(stream, seed):
+    rng = random.Random(seed)
+    forms = [form for *pair, _ in CASES.values() for form in pair]
+    names = ("title", "text", "given_id", "url", "publisher", "published")
+    mixed = [Incoming(**{n: getattr(rng.choice(forms), n) for n in names}) for _ in range(150)]
+    mixed = in_time_order(mixed, timezone.now())
+    for part in chunks(mixed, 1 + 7 * seed):
+        store_articles(stream, part)
+
+    entries = collect(mixed, timezone.now())
+    stored = list(stream.articles.order_by("pk").values_list("title", "url"))
+    assert stored == [(entry.title, entry.url) for entry in entries]
+    assert {again.outcome for again in store_articles(stream, mixed)} == {"known"}
 
 
 def test_an_article_with_more_terms_than_an_index_entry_holds_is_stored_and_found(stream):

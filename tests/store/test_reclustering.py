@@ -1,5 +1,8 @@
+import random
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
@@ -9,12 +12,16 @@ from events.clustering.settings import SettingsError
 from events.models import Event, Stream
 from events.store import corrections, reclustering
 from events.store.articles import store_articles
+from events.store.bulk import chunks
+from events.store.corrections import CorrectionError
+from events.store.deletion import prune
 from events.store.reclustering import request_reclustering
 from events.store.step import Clusterer
 from events.store.tasks import recluster_streams
 from events.store.terms import Vocabulary
 from tests.news import (
     FIRE,
+    START,
     VOTE,
     article,
     assert_sound,
@@ -141,3 +148,31 @@ def test_an_interrupted_renewal_keeps_its_pages_and_lets_no_article_through(stre
     recluster_streams()
     cluster_all()
     assert event_of(first) == event_of(second)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_corrections_can_be_undone_amid_arrivals_re_clustering_and_pruning(stream, seed):
+    rng, worker, lines = random.Random(seed), Clusterer(), []
+    for turn, part in enumerate(chunks(invented_news(seed, count=90), 15), 1):
+        store_articles(stream, part)
+        cluster_all(worker)
+        for _ in range(3):
+            one, other = rng.sample(list(stream.memberships.order_by("pk")), 2)
+            with suppress(CorrectionError):
+                if rng.random() < 0.5:
+                    lines.append(corrections.merge(one.event, other.event, None))
+                else:
+                    lines.append(corrections.split(one.event, [one.pk], None))
+        corrected = stream.memberships.filter(event__corrected=True)
+        kept = set(corrected.values_list("pk", "event"))
+        request_reclustering(stream, {"threshold": rng.uniform(0.03, 0.6)})
+        recluster_streams()
+        assert kept <= set(corrected.values_list("pk", "event"))
+
+        prune(stream, START + timedelta(days=2 * turn), set)
+        for line in rng.sample(lines, min(3, len(lines))):
+            with suppress(CorrectionError):
+                corrections.undo(line, None)
+        assert_sound(stream)
+        assert (stream.next_options, stream.reclustering_error) == (None, "")
+        assert not stream.pending.exists()
