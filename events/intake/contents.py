@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,9 +36,7 @@ class Contents:
 
     @cached_property
     def encoding(self) -> str:
-        detected = chardet.detect(
-            self.data, max_bytes=len(self.data), include_encodings=_ENCODINGS.split()
-        )
+        detected = chardet.detect(_telling_part(self.data), include_encodings=_ENCODINGS.split())
         if not (encoding := detected["encoding"]):
             raise IntakeError(f"{self.name} is not text. Save it as CSV, xlsx or JSON Lines.")
         return encoding
@@ -65,6 +64,19 @@ def load(path: Path | str, name: str = "") -> Contents:
     if not data or data.isspace():
         raise IntakeError(f"{name} is empty.")
     return Contents(name, data)
+
+
+def _telling_part(data: bytes) -> bytes:
+    """The bytes to judge by. Given the whole file, chardet silently garbles two ordinary kinds."""
+    # It weighs only the first 16 kB, and the first accent may come later.
+    accent = re.search(rb"[\x80-\xff]", data)
+    at = accent.start() if accent else 0
+    start = max(0, at - 400, data.rfind(b"\n", 0, at)) // 4 * 4  # whole characters of UTF-32
+    part = data[start : start + 200_000]
+    # It rules UTF-8 out for one character cut in half, which is how a shortened lead may end.
+    as_utf8 = part.decode(errors="ignore").encode()
+    accents = len(as_utf8) - len(as_utf8.decode("ascii", "ignore"))
+    return as_utf8 if accents > 10 * (len(part) - len(as_utf8)) else part
 
 
 def _read(path: Path, name: str) -> bytes:
