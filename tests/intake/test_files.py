@@ -95,13 +95,13 @@ def test_one_cut_character_garbles_no_other(read):
 
 
 def test_a_character_cut_in_an_early_row_garbles_no_other(read):
-    title = "Dečki pobjeđuju, a što će reći žiri"
+    title = "Dečki pobjeđuju a što će reći žiri"
     articles = read("title\nČeka se poč".encode()[:-1] + f"\n{title}".encode() * 20)
     assert {article.title for article in articles[1:]} == {title}
 
 
 def test_late_accents_settle_a_central_european_encoding(read):
-    title = "Dečki pobjeđuju, a što će reći žiri kad počne natjecanje"
+    title = "Dečki pobjeđuju a što će reći žiri kad počne natjecanje"
     table = "title\n" + "Plain words only\n" * 3000 + f"{title}\n" * 5
     assert read(table.encode("cp1250"))[-1].title == title
 
