@@ -5,6 +5,7 @@ from dataclasses import asdict
 from events.clustering.base import OnlineMethod
 from events.clustering.registry import make_method
 from events.clustering.settings import Settings, SettingsError
+from events.text import search
 
 
 def online_method(settings: Settings) -> OnlineMethod:
@@ -19,4 +20,6 @@ def vector_version(method: OnlineMethod) -> str:
     settings = asdict(method.settings)
     del settings["timezone"]
     chosen = " ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
-    return f"revision={method.revision} {chosen} {method.analyser().version}"
+    return (
+        f"revision={method.revision} {chosen} {method.analyser().version} search={search.REVISION}"
+    )

@@ -1,5 +1,6 @@
 """Terms for the database's full-text index: blind to case, accents and inflection."""
 
+import re
 import threading
 import unicodedata
 from functools import lru_cache, partial
@@ -10,12 +11,17 @@ from events.text.cache import WordCache
 from events.text.language import Reducer, canonical, stemmer_for
 from events.text.tokens import is_unspaced, ngrams, tokens
 
+# Raise this when the index terms change, so that stored indexes are renewed.
+REVISION = 1
 # Letters that Unicode does not take apart into a base and an accent.
 _PLAIN = str.maketrans(
     {"đ": "d", "ð": "d", "ł": "l", "ø": "o", "ı": "i", "ħ": "h", "æ": "ae", "œ": "oe", "þ": "th"}
 )
 # Croatian softens a stem's last consonant before -i, which its stemmer leaves: Rijeka, u Rijeci.
 _HARDENED = {"ci": "ka", "zi": "ga"}
+# That stemmer also takes names for verbs (Omiš, Dinamo), and misses a fleeting a: Zadar, u Zadru.
+_CASE_ENDING = re.compile(r"(?<=\w{4})(?:[aeiou]|[oe]m|[ai]ma)$")
+_FLEETING_A = re.compile(r"(?<=\w\w[^aeiou])a(?=[cjklmnr]$)")
 SHORTEST_ROOT = 4
 LONGEST_ENDING = 3
 
@@ -63,7 +69,10 @@ def _roots(token: str, language: str) -> set[str]:
     if len(word) > SHORTEST_ROOT and word[-2:] in _HARDENED and canonical(language) == "hr":
         spellings.add(word[:-2] + _HARDENED[word[-2:]])
     with _stemming:
-        return {_fold(stem(spelling) or spelling) for spelling in spellings}
+        roots = {_fold(stem(spelling) or spelling) for spelling in spellings}
+    if canonical(language) == "hr":
+        roots.add(_FLEETING_A.sub("", _CASE_ENDING.sub("", _fold(word))))
+    return roots
 
 
 def _truncations(word: str) -> set[str]:
