@@ -11,7 +11,7 @@ NEEDS = {
     ANYONE: "login admin:login watch-feed",
     PUBLIC: "home stream day event search publishers",
     READER: """logout visit briefing watch-search watch-event watches watch renew-watch delete-watch
-        api:openapi-view api:openapi-json api:api-root None""",
+        api:openapi-view api:openapi-json api:api-root change-password None""",
     EDITOR: """pick pick-for-articles merge move split retitle undo label merge-publishers muting
         delete-mute-rule upload upload-detail evaluation:save-day feeds:list feeds:add feeds:export
         feeds:edit feeds:poll feeds:remove feeds:status feeds:retry""",
@@ -68,3 +68,16 @@ def test_a_watch_is_its_owners_alone(client, stream, reader, editor):
     site = furnish(stream, *publish(stream, article(FIRE)), editor, "Private")
     client.force_login(reader)
     assert client.get(site.watch.get_absolute_url()).status_code == 404
+
+
+def test_a_reader_changes_their_own_password_and_stays_logged_in(client, reader):
+    reader.set_password("the old one")
+    reader.save()
+    client.force_login(reader)
+    new = {"new_password1": "ferry in fog", "new_password2": "ferry in fog"}
+    assert "incorrectly" in client.post("/password/", {"old_password": "wrong", **new}).text
+    done = client.post("/password/", {"old_password": "the old one", **new}, follow=True)
+    assert "Your password is changed" in done.text
+    assert "Log out" in done.text
+    reader.refresh_from_db()
+    assert reader.check_password("ferry in fog")
