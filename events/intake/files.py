@@ -145,5 +145,5 @@ def _check_options(table: Table, options: ReadOptions) -> None:
         if not table.find(header):
             raise IntakeError(f"{table.name} has no column “{header}”. {present}")
     if not {"title", "text"} & dict(plan_columns(table.headers, options.columns)).keys():
-        fix = "Say which is which, as in --column title=HEADER."
+        fix = "Say which is which (in a command, with --column title=HEADER)."
         raise IntakeError(f"{table.name} has no title or text column. {present} {fix}")
