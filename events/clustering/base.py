@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from typing import ClassVar
 
 from events.clustering.settings import Settings
 from events.clustering.types import DAY, Document, HeldEvent, Member, Verdict
 from events.text.analysis import Analyser
+
+READ_AHEAD = 500
 
 
 class Method(ABC):
@@ -85,4 +87,6 @@ class OnlineMethod(Method):
             days.append(day)
             while days[0] < day - self.reach_days:
                 self.forget(days.popleft())
-            yield from map(self.decide, daily)
+            # Analysing a few hundred articles, then deciding them, is kinder to the CPU's caches.
+            while batch := list(islice(daily, READ_AHEAD)):
+                yield from map(self.decide, batch)
