@@ -4,7 +4,9 @@ import random
 import subprocess
 import time
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
+import psycopg
 import requests
 from django.db import connection
 
@@ -12,6 +14,7 @@ from benchmarks.drill import meddling
 from benchmarks.drill.meddling import Rows
 from benchmarks.drill.relay import Relay
 from benchmarks.drill.report import expect, passed
+from benchmarks.gauges import ask
 from benchmarks.install import Install, kill, wait_for
 from benchmarks.postgres import Postgres
 from evaluation.from_streams import save_day_as_gold
@@ -19,10 +22,12 @@ from evaluation.models import Run
 from evaluation.runs.plans import croatian_plan
 from evaluation.runs.starting import start_run
 from events.models import Pending, Stream, Token
+from events.store import pending
 from events.store.bulk import chunks
 
-# Besides two for each kill, since a kill may come too late to count.
+# Besides one for each kill.
 OTHER_POSTS = 12
+BATCH_TABLES = ("event", "seed", "membership", "decision", "term")
 PATIENCE_SECONDS = 180
 
 
@@ -42,7 +47,7 @@ class Drill:
         install.start_web()
 
     def run(self, rows: Rows, kills: int) -> None:
-        self.unsent = chunks(rows, len(rows) // (2 * kills + OTHER_POSTS))
+        self.unsent = chunks(rows, len(rows) // (kills + OTHER_POSTS))
         self._post()
         self._settle()
         run = self._kill_evaluation()
@@ -86,29 +91,25 @@ class Drill:
         passed("posts were accepted with Redis down, and clustered once it was back")
 
     def _crash_postgres(self) -> None:
-        self._post()
-        self._await_batch()
-        self.postgres.crash()
+        with self._mid_batch():
+            self.postgres.crash()
         rows = next(self.unsent)
         expect(not self._send(rows).ok, "a post fails openly while PostgreSQL is down")
         self.postgres.start()
         connection.close()
         self._post(rows)
 
-    def _kill_workers(self, wanted: int) -> None:
-        mid_batch = 0
-        while mid_batch < wanted:
-            # Left undone, the last kill's articles are still going singly during this one.
-            if self.rng.random() < 0.7:
+    def _kill_workers(self, kills: int) -> None:
+        for turn in range(kills):
+            # Every third kill hits the last one's articles as they go singly. More in a row would
+            # look like an article that kills its worker, which is rightly set aside.
+            if turn % 3 != 2:
                 self._settle()
             self._correct_once()
-            self._post()
-            if name := self._await_batch():
-                time.sleep(self.rng.uniform(0, 0.02))
+            with self._mid_batch() as name:
                 kill(self.workers[name])
-                mid_batch += Stream.objects.exclude(claimed=None).exists()
-                self.workers[name] = self._start_worker(name)
-        passed(f"a worker was killed in the middle of a batch {mid_batch} times")
+            self.workers[name] = self._start_worker(name)
+        passed(f"a worker was killed in the middle of a batch {kills} times")
 
     def _kill_evaluation(self) -> Run:
         day = self.stream.articles.latest("time").time.date()
@@ -143,20 +144,16 @@ class Drill:
         del self.install.env["PGAPPNAME"]
         return worker
 
-    def _await_batch(self) -> str | None:
-        """The worker that is writing a claimed batch, or None if the queue emptied first."""
-        writer = """
-            SELECT application_name FROM pg_stat_activity, events_stream
-            WHERE backend_xid IS NOT NULL AND application_name IN ('one', 'two')
-              AND claimed > now() - interval '2 seconds'"""
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        with connection.cursor() as cursor:
-            while Pending.objects.exists() and time.monotonic() < deadline:
-                cursor.execute(writer)
-                if row := cursor.fetchone():
-                    return row[0]
-                time.sleep(0.005)
-        return None
+    @contextmanager
+    def _mid_batch(self) -> Iterator[str]:
+        """Post, hold the worker just before one of its batch's writes, and name that worker."""
+        held = """
+            SELECT application_name FROM pg_locks JOIN pg_stat_activity USING (pid)
+            WHERE NOT granted AND relation IS NOT NULL AND application_name IN ('one', 'two')"""
+        with closing(psycopg.connect(self.postgres.url)) as holder:
+            holder.execute(f"LOCK TABLE events_{self.rng.choice(BATCH_TABLES)} IN SHARE MODE")
+            self._post()
+            yield wait_for(lambda: ask(self.install, held), "a batch", PATIENCE_SECONDS)[0]
 
     def _send(self, rows: Rows) -> requests.Response:
         headers = {"Authorization": f"Bearer {self.token}"}
@@ -170,4 +167,6 @@ class Drill:
         self.posts.append(rows)
 
     def _settle(self) -> None:
-        wait_for(lambda: not Pending.objects.exists(), "nothing to be pending", PATIENCE_SECONDS)
+        wait_for(lambda: not pending.waiting(self.stream).exists(), "the queue", PATIENCE_SECONDS)
+        if aside := Pending.objects.first():
+            raise SystemExit(f"FAILED  an article was set aside: {aside.error}")

@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import closing
 
 from benchmarks.drill.report import expect
-from benchmarks.install import Install, kill, wait_for
+from benchmarks.install import Install, wait_for
 
 
 def kill_start_mid_import(install: Install, rows: list[dict[str, str]]) -> None:
@@ -30,12 +30,10 @@ def kill_start_mid_import(install: Install, rows: list[dict[str, str]]) -> None:
             return database.execute(f"SELECT count(*) FROM events_{table}").fetchall()[0][0]
 
         wait_for(lambda: count("article"), "the import to begin")
-        kill(server)
-        stored = count("article")
-        expect(
-            not count("upload WHERE status = 'done'"),
-            f"start was killed with {stored} articles stored",
-        )
+        server.kill()
+        server.wait()
+        stored, decided = count("article"), count("membership")
+        expect(decided < len(rows) / 2, f"start was killed with {stored} stored, {decided} decided")
         install.start()
         wait_for(
             lambda: count("upload WHERE status = 'done'") and not count("pending"),
