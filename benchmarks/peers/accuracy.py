@@ -1,11 +1,11 @@
 """Newsfold with its defaults, and each peer with its best threshold for the corpus."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from benchmarks.methods import read_corpus
-from benchmarks.peers.rivals import AVERAGE_LINKAGE, PEERS, Peer, Terms
+from benchmarks.peers.rivals import AVERAGE_LINKAGE, PEERS, Terms, average_linkage
 from benchmarks.tables import markdown
 from evaluation.gold.types import Gold
 from evaluation.metrics.overlaps import Overlaps
@@ -46,23 +46,32 @@ def _column(gold: Gold, thorough: bool) -> Iterator[str]:
     method = replayer.method(Settings())
     scores = score(gold, replayer.replay(method))
     yield from (form.format(scores[key]) for key, form in OWN_ROWS.values())
-    documents = replayer.documents(method)
-    labelled = [documents[label.position].bag.counts for label in gold.labels]
+    yield from _peer_cells([each.bag.counts for each in replayer.documents(method)], gold, thorough)
+
+
+def _peer_cells(articles: Terms, gold: Gold, thorough: bool) -> Iterator[str]:
+    """Average linkage does best with every article, and TextClust with the labelled ones alone."""
+    positions = [label.position for label in gold.labels]
+    labelled = [articles[position] for position in positions]
+
+    def linkage(threshold: float) -> list[int]:
+        return list(map(average_linkage(articles, threshold).__getitem__, positions))
+
     # Average linkage is quick, and its best threshold is a near start for the slow peers.
-    linkage = _best(PEERS[AVERAGE_LINKAGE], labelled, gold, start=8)
+    f1, step = _best(linkage, gold, start=8)
     for name, peer in PEERS.items():
         if name == AVERAGE_LINKAGE:
-            yield _cell(*linkage)
+            yield _cell(f1, step)
         elif thorough or len(labelled) <= LARGEST_FOR_TEXT_CLUST:
-            yield _cell(*_best(peer, labelled, gold, start=linkage[1] + 3))
+            yield _cell(*_best(partial(peer, labelled), gold, start=step + 6))
         else:
             yield "not run"
 
 
-def _best(peer: Peer, articles: Terms, gold: Gold, start: int) -> tuple[float, int]:
+def _best(predict: Callable[[float], list[int]], gold: Gold, start: int) -> tuple[float, int]:
     @cache
     def quality(step: int) -> float:
-        return bcubed(Overlaps(gold.events(), peer(articles, step * STEP))).f()
+        return bcubed(Overlaps(gold.events(), predict(step * STEP))).f()
 
     best = climb(quality, min(start, STEPS[-1]))
     return quality(best), best
