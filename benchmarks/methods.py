@@ -4,9 +4,10 @@ A corpus is a subfolder that holds gold.csv and a file named articles.*, in any 
 """
 
 from argparse import ArgumentParser
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.tables import markdown
 from evaluation.gold.files import read_gold, require_labels
 from evaluation.gold.judgments import LabelOptions
 from evaluation.gold.types import Gold
@@ -45,8 +46,7 @@ def table(corpora: list[Path]) -> str:
         [f"`{path.parent.name}`", *map(_cell, _scores(read_corpus(path)))] for path in corpora
     ]
     names = [" / ".join(MEASURES[key].name for key in SHOWN), *ROWS, "Every article alone"]
-    header, *rows = zip(names, *columns, strict=True)
-    return "\n".join(map(_line, [header, ["---"] * len(header), *rows]))
+    return markdown(zip(names, *columns, strict=True))
 
 
 def _scores(gold: Gold) -> Iterator[Scores]:
@@ -58,10 +58,6 @@ def _scores(gold: Gold) -> Iterator[Scores]:
 
 def _cell(scores: Scores) -> str:
     return " / ".join(MEASURES[key].show(scores[key]) for key in SHOWN)
-
-
-def _line(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(cells)} |"
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -65,12 +65,16 @@ def pages(install: Install, rows: list[Row]) -> None:
     rng = random.Random(1)
     sample = rng.choices(rows, k=REQUESTS)
     events = "SELECT event_id FROM events_membership GROUP BY 1 ORDER BY count(*) DESC LIMIT"
+    any_events = (
+        f"SELECT event_id FROM events_membership ORDER BY md5(number::text) LIMIT {REQUESTS}"
+    )
     earlier = _time(rows[0]) - _time(rows[-1])
     kinds = {
         "An ordinary day": [
             f"/streams/news/{(_time(row) + 2 * earlier).date()}/" for row in sample
         ],
         "A dense day": [f"/streams/news/{_time(row).date()}/" for row in sample],
+        "The event of a random article": [f"/events/{pk}/" for pk in ask(install, any_events)],
         "The largest events": [f"/events/{pk}/" for pk in ask(install, f"{events} {REQUESTS}")],
         "Search for a title's word": [
             f"/streams/news/search/?q={quote(rng.choice(row['title'].split()))}" for row in sample

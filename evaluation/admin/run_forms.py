@@ -110,7 +110,7 @@ class SweepForm(RunForm):
         "A setting left blank takes the method's own default."
     )
     method = forms.ChoiceField(choices=_METHODS, initial=Settings().method)
-    threshold = NumbersField(label="Thresholds", required=False, help_text="As in 0.1, 0.15, 0.2")
+    threshold = NumbersField(label="Thresholds", required=False, help_text="As in 0.07, 0.09, 0.11")
     window_days = NumbersField(label="Windows, days", required=False, help_text="As in 1, 3, 7")
 
     def __init__(self, *args: Any) -> None:
