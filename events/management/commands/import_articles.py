@@ -1,7 +1,9 @@
 import time
 from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -64,28 +66,41 @@ class Command(BaseCommand):
 
 def _await_events(stream: Stream, last_id: int, progress: Progress) -> bool:
     """Cluster here, or wait for the workers. False if none answers."""
-    ours = (
-        pending.waiting(stream).filter(pk__lte=last_id).order_by("pk").values_list("pk", flat=True)
-    )
+    backlog = _backlog(stream, last_id, progress)
+    if settings.CELERY_BROKER_URL:
+        return _wait_for_workers(backlog)
+    _cluster_here(stream, backlog)
+    return True
+
+
+def _backlog(stream: Stream, last_id: int, progress: Progress) -> Iterator[int]:
+    """How many articles are left each time it is asked, until none is."""
+    ours = pending.waiting(stream).filter(pk__lte=last_id).values_list("pk", flat=True)
 
     def count_left() -> int:
         """By ids, since counting a long queue again and again would slow it down."""
-        return last_id + 1 - (ours.first() or last_id + 1)
+        return last_id + 1 - (ours.order_by("pk").first() or last_id + 1)
 
-    left = total = count_left()
+    total = count_left()
     task = progress.add_task("Clustering", total=total)
+    for left in iter(count_left, 0):
+        progress.update(task, completed=total - left)
+        yield left
+
+
+def _cluster_here(stream: Stream, backlog: Iterator[int]) -> None:
     clusterer = Clusterer()
-    last_sign = time.monotonic()
-    cluster_pending.wake()
-    while left:
-        if settings.CELERY_BROKER_URL:
-            time.sleep(0.2)
-        elif not clusterer.step(stream.pk):
+    for _ in backlog:
+        if not clusterer.step(stream.pk):
             renew_if_stale(Stream.objects.get(pk=stream.pk))
             time.sleep(0.05)
-        before, left = left, count_left()
-        progress.update(task, completed=total - left)
-        if left < before or not settings.CELERY_BROKER_URL:
+
+
+def _wait_for_workers(backlog: Iterator[int]) -> bool:
+    cluster_pending.wake()
+    last_sign = time.monotonic()
+    for before, left in pairwise(backlog):
+        if left < before:
             last_sign = time.monotonic()
         elif time.monotonic() - last_sign > PATIENCE_SECONDS:
             seen = current_health().worker_seen_seconds_ago
@@ -93,6 +108,7 @@ def _await_events(stream: Stream, last_id: int, progress: Progress) -> bool:
                 return False
             last_sign = time.monotonic()
             cluster_pending.wake()
+        time.sleep(0.2)
     return True
 
 
