@@ -22,11 +22,11 @@ from events.clustering.c3m.tuning import Search
 from events.clustering.grouping import Grouping
 from events.clustering.settings import PUBLISHER_RULES, Settings
 from events.clustering.types import DAY, Document, HeldEvent, Member, seconds
+from events.intake.limits import MEGABYTE
 from events.memory import rare_collections
 from events.text.language import language_of
 
 IDENTICAL = (2000, 20_000)
-MEGABYTE = 2**20
 EVERY = 10**9
 
 

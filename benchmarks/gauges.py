@@ -12,8 +12,7 @@ import psutil
 import psycopg
 
 from benchmarks.install import Install, wait_for
-
-MEGABYTE = 2**20
+from events.intake.limits import MEGABYTE
 
 
 def megabytes(process: subprocess.Popen[bytes]) -> float:

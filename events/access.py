@@ -8,10 +8,10 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django_htmx.http import HttpResponseClientRefresh
 
-from events.intake.limits import FILE_BYTES
+from events.intake.limits import FILE_BYTES, MEGABYTE
 
 # A gold set's upload holds two files.
-MAX_REQUEST_BYTES = 2 * FILE_BYTES + 2**20
+MAX_REQUEST_BYTES = 2 * FILE_BYTES + MEGABYTE
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -43,7 +43,7 @@ def request_guard(get_response: Handler) -> Handler:
     def guard(request: HttpRequest) -> HttpResponseBase:
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdecimal() and int(length) > MAX_REQUEST_BYTES:
-            return _refusal(413, f"A file may be at most {FILE_BYTES // 2**20} MB.")
+            return _refusal(413, f"A file may be at most {FILE_BYTES // MEGABYTE} MB.")
         if "%00" in request.get_full_path():
             return _refusal(400, "An address may not hold a NUL character.")
         return get_response(request)

@@ -28,11 +28,11 @@ from events.collection import collect
 from events.intake.files import read_articles
 from events.intake.incoming import Incoming, IntakeError
 from events.intake.language import language_among
+from events.intake.limits import MEGABYTE
 
 ROOT = Path(__file__).parents[2]
 PEER_THRESHOLD = 0.3
 NEWSFOLD = "Newsfold `cluster`"
-MEGABYTE = 2**20
 ONE_CORE = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
