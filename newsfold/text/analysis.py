@@ -1,6 +1,6 @@
 """Turns an article's title and text into its features."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from functools import cached_property
@@ -107,6 +107,10 @@ class Analyser:
         vector = self.encoder.encode(title, text) if self.encoder else b""
         title_tokens = len(head) // TOKEN.size
         return Features(lexicon.language, head + body, title_tokens, self._title_weight, vector)
+
+    def analyse_all(self, articles: Sequence[tuple[str, str, str]]) -> list[Features]:
+        """The features of each title, text and language."""
+        return [self.analyse(*article) for article in articles]
 
     def spellings(self, title: str, text: str, language: str = "") -> dict[int, tuple[str, str]]:
         """Map each term of analyse() to its own text and to the word as the article writes it."""
