@@ -83,6 +83,10 @@ class OnlineMethod(Method):
     def decide(self, document: Document) -> Verdict:
         """Place the article, and remember it."""
 
+    def decide_all(self, documents: Sequence[Document]) -> list[Verdict]:
+        """The same as `decide` on each in turn. Override it if a batch can be done more quickly."""
+        return list(map(self.decide, documents))
+
     @abstractmethod
     def admit(self, document: Document) -> Member:
         """Weigh and count an article that a person placed; the caller then `hold`s its event."""
@@ -112,7 +116,7 @@ class OnlineMethod(Method):
                 self.forget(days.popleft())
             # Analysing a few hundred articles, then deciding them, is kinder to the CPU's caches.
             while batch := list(islice(daily, READ_AHEAD)):
-                yield from map(self.decide, batch)
+                yield from self.decide_all(batch)
 
 
 def _check_chains(language: str) -> None:
