@@ -1,48 +1,29 @@
 """Turns an article's title and text into its features."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
-from dataclasses import dataclass
 from functools import cached_property
-from hashlib import blake2b
 from importlib.metadata import version
 from itertools import chain
 
-from newsfold.text.cache import WordCache
 from newsfold.text.chains import Chain, Chainer
 from newsfold.text.encoder import Encoder
 from newsfold.text.features import TOKEN, Features
-from newsfold.text.language import Reducer, canonical, lemmatiser_for, stemmer_for
-from newsfold.text.sounds import sound_of
-from newsfold.text.stopwords import format_words_for, stop_words_for
-from newsfold.text.tokens import is_unspaced, ngrams, tokens
+from newsfold.text.language import canonical
+from newsfold.text.stopwords import stop_words_for
+from newsfold.text.word_terms import LONGEST_TOKEN as LONGEST_TOKEN
+from newsfold.text.word_terms import Rules, WordTerms
+from newsfold.text.word_terms import term_id as term_id
 from newsfold.text.wordnet import load_wordnet
 
 CHAINS = "chains"  # stems, and in English a term for each lexical chain
 WORD_REPRESENTATIONS = ("token", "stem", "lemma", "3-gram", "4-gram", "5-gram")
 REPRESENTATIONS = (*WORD_REPRESENTATIONS, CHAINS)
-FALLBACK = "4-gram"
 # Raise it when a change to this package could give the same text other features.
 REVISION = 2
-LONGEST_TOKEN = 60
 # Text without spaces has no words to count, so the word limit also limits characters.
 CHARACTERS_A_WORD = 12
-
-Spelling = tuple[int, tuple[str, str]]
-
-
-def term_id(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "big", signed=True) >> 1
-
-
-@dataclass(frozen=True)
-class _Rules:
-    representation: str
-    stop_words: bool | None
-    format_words: bool
-    porter: bool
-    compounds: bool
-    stem_lengths: Mapping[str, int]
 
 
 class Analyser:
@@ -83,13 +64,13 @@ class Analyser:
         if representation == CHAINS:
             self._chainer, representation = Chainer(load_wordnet(), stop_words_for("en")), "stem"
         self.language = canonical(language)
-        self._rules = _Rules(
+        self._rules = Rules(
             representation, stop_words, format_words, porter, compounds, stem_lengths or {}
         )
         self.encoder = encoder
         self._title_weight = title_weight
         self._word_limit = word_limit
-        self._lexicons: dict[str, _Lexicon] = {}
+        self._lexicons: dict[str, WordTerms] = {}
 
     @property
     def representation(self) -> str:
@@ -98,24 +79,31 @@ class Analyser:
         return CHAINS if self._chainer and lexicon.language == "en" else lexicon.representation
 
     def analyse(self, title: str, text: str, language: str = "") -> Features:
-        lexicon = self._lexicon(language)
-        tokens_of = lexicon.tokens.__getitem__
-        head = b"".join(map(tokens_of, title.split()))
-        body = b"".join(map(tokens_of, self._opening(text)))
-        for each in self._chains(title, text, lexicon):
-            body += TOKEN.pack(term_id(each.text), 0)
-        vector = self.encoder.encode(title, text) if self.encoder else b""
-        title_tokens = len(head) // TOKEN.size
-        return Features(lexicon.language, head + body, title_tokens, self._title_weight, vector)
+        return self.analyse_all([(title, text, language)])[0]
 
     def analyse_all(self, articles: Sequence[tuple[str, str, str]]) -> list[Features]:
-        """The features of each title, text and language."""
-        return [self.analyse(*article) for article in articles]
+        """The features of each title, text and language. Hundreds at once cost least."""
+        texts = defaultdict(list)
+        lexicons = [self._lexicon(language) for _, _, language in articles]
+        for (title, text, _), lexicon in zip(articles, lexicons, strict=True):
+            texts[lexicon] += title, self._opening(text)
+        packed = {lexicon: iter(lexicon.packed(own)) for lexicon, own in texts.items()}
+        analysed = []
+        for (title, text, _), lexicon in zip(articles, lexicons, strict=True):
+            head, body = next(packed[lexicon]), next(packed[lexicon])
+            for each in self._chains(title, text, lexicon):
+                body += TOKEN.pack(term_id(each.text), 0)
+            vector = self.encoder.encode(title, text) if self.encoder else b""
+            title_tokens = len(head) // TOKEN.size
+            analysed.append(
+                Features(lexicon.language, head + body, title_tokens, self._title_weight, vector)
+            )
+        return analysed
 
     def spellings(self, title: str, text: str, language: str = "") -> dict[int, tuple[str, str]]:
         """Map each term of analyse() to its own text and to the word as the article writes it."""
         # The text comes last and so wins: titles often capitalise every word.
-        words = title.split() + self._opening(text)
+        words = title.split() + self._opening(text).split()
         lexicon = self._lexicon(language)
         spelled = dict(chain.from_iterable(map(lexicon.spellings.__getitem__, words)))
         return spelled | _chain_spellings(self._chains(title, text, lexicon))
@@ -123,30 +111,30 @@ class Analyser:
     def spellings_of(
         self, terms: AbstractSet[int], title: str, text: str, language: str = ""
     ) -> dict[int, tuple[str, str]]:
-        """The `spellings` of these terms alone. It is for new terms, so it remembers no words."""
+        """The `spellings` of these terms alone. It is for new terms, so it remembers none."""
         lexicon = self._lexicon(language)
-        tokens_of = lexicon.tokens.__getitem__
-        words = title.split() + self._opening(text)
-        sought = [w for w in words if not terms.isdisjoint(dict(TOKEN.iter_unpack(tokens_of(w))))]
-        spelled = dict(chain.from_iterable(map(lexicon.spellings_of_word, sought)))
+        spelled = lexicon.spellings_of(terms, f"{title} {self._opening(text)}")
         spelled |= _chain_spellings(self._chains(title, text, lexicon))
         return {term: spelling for term, spelling in spelled.items() if term in terms}
 
-    def _chains(self, title: str, text: str, lexicon: "_Lexicon") -> list[Chain]:
+    def _chains(self, title: str, text: str, lexicon: WordTerms) -> list[Chain]:
         if self._chainer is None or lexicon.language != "en":
             return []
-        return self._chainer.chains(title.split(), self._opening(text))
+        return self._chainer.chains(title.split(), self._opening(text).split())
 
-    def _lexicon(self, language: str) -> "_Lexicon":
+    def _lexicon(self, language: str) -> WordTerms:
         code = canonical(language) if language else self.language
         if code not in self._lexicons:
-            self._lexicons[code] = _Lexicon(code, self._rules)
+            self._lexicons[code] = WordTerms(code, self._rules)
         return self._lexicons[code]
 
-    def _opening(self, text: str) -> list[str]:
-        if (limit := self._word_limit) is None:
-            return text.split()
-        return text[: limit * CHARACTERS_A_WORD].split(maxsplit=limit)[:limit]
+    def _opening(self, text: str) -> str:
+        # A word and its space take two characters at least.
+        if (limit := self._word_limit) is None or len(text) <= 2 * limit:
+            return text
+        text = text[: limit * CHARACTERS_A_WORD]
+        beyond = text.split(maxsplit=limit)[limit:]
+        return text.removesuffix(beyond[0]) if beyond else text
 
     @cached_property
     def version(self) -> str:
@@ -168,70 +156,5 @@ class Analyser:
         )
 
 
-class _Lexicon:
-    """One language's terms for each word, remembered because words repeat."""
-
-    def __init__(self, language: str, rules: _Rules) -> None:
-        english = language == "en"
-        porter = rules.porter and english and rules.representation == "stem"
-        stops = english if rules.stop_words is None else rules.stop_words
-        self.language = language
-        self.representation, self._reduce = _reduction(language, rules.representation, porter)
-        self._stem_length = (
-            rules.stem_lengths.get(language) if self.representation == "stem" else None
-        )
-        self._stop_words = stop_words_for(language) if stops else frozenset()
-        if rules.format_words:
-            self._stop_words |= format_words_for(language)
-        self._compounds = rules.compounds
-        self.tokens = WordCache(self._tokens_of_word)
-        self.spellings = WordCache(self.spellings_of_word)
-        self._packed = WordCache(self._pack)
-
-    def _tokens_of_word(self, word: str) -> bytes:
-        return b"".join(map(self._packed.__getitem__, tokens(word, compounds=self._compounds)))
-
-    def _pack(self, token: str) -> bytes:
-        """Of a word that gives several terms, only the first carries the sound."""
-        if not (texts := self._texts_of(token.lower())):
-            return b""
-        if is_unspaced(token):  # Each pair of characters stands for a word.
-            return b"".join([TOKEN.pack(term_id(text), sound_of(text)) for text in texts])
-        first = TOKEN.pack(term_id(texts[0]), sound_of(token[:LONGEST_TOKEN]))
-        return first + b"".join([TOKEN.pack(term_id(text), 0) for text in texts[1:]])
-
-    def spellings_of_word(self, word: str) -> tuple[Spelling, ...]:
-        return tuple(
-            (term_id(text), (text, text if is_unspaced(token) else token[:LONGEST_TOKEN]))
-            for token in tokens(word, compounds=self._compounds)
-            for text in self._texts_of(token.lower())
-        )
-
-    def _texts_of(self, token: str) -> list[str]:
-        if token in self._stop_words:
-            return []
-        if is_unspaced(token):
-            return ngrams(token, 2)
-        texts = self._reduce(token[:LONGEST_TOKEN])
-        return [texts[0][: self._stem_length]] if self._stem_length and token.isalpha() else texts
-
-
 def _chain_spellings(chains: list[Chain]) -> dict[int, tuple[str, str]]:
     return {term_id(each.text): (each.text, each.words[0]) for each in chains}
-
-
-def _reduction(language: str, wanted: str, porter: bool) -> tuple[str, Callable[[str], list[str]]]:
-    """The nearest representation that the language has tools for, and its terms for a token."""
-    if wanted == "token":
-        return wanted, lambda token: [token]
-    if wanted == "lemma" and (lemmatise := lemmatiser_for(language)):
-        return wanted, _one_term(lemmatise)
-    if wanted in ("lemma", "stem") and (stem := stemmer_for("porter" if porter else language)):
-        return "stem", _one_term(stem)
-    name = wanted if wanted.endswith("-gram") else FALLBACK
-    size = int(name[0])
-    return name, lambda token: ngrams(f"_{token}_", size)
-
-
-def _one_term(reduce: Reducer) -> Callable[[str], list[str]]:
-    return lambda token: [reduce(token).lower() or token]

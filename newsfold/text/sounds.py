@@ -1,8 +1,9 @@
 """Folds a word to how it roughly sounds, so that names and loan words meet across languages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 from anyascii import anyascii
 
 from newsfold.text.tokens import tokens
@@ -19,7 +20,8 @@ _DIGRAPHS |= {"ph": "f", "th": "t", "qu": "kv", "x": "ks", "ou": "u", "oo": "u",
 _DIGRAPH = re.compile("|".join(_DIGRAPHS))
 _ALIKE = str.maketrans("wyjcqz", "viikks")
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
-_CODES = {letter: code for code, letter in enumerate("abcdefghijklmnopqrstuvwxyz0123456789", 1)}
+_ALPHABET = b"abcdefghijklmnopqrstuvwxyz0123456789"
+_CODES = np.array([_ALPHABET.find(byte) + 1 for byte in range(256)], np.int64)  # 0 for no letter
 
 
 class _Latin(dict[int, str]):
@@ -44,13 +46,23 @@ def fold(word: str) -> str:
 
 def sound_of(word: str) -> int:
     """The word's first folded letters as one number, flagged if it is capitalised or a number."""
-    sound = 0
-    for letter in reversed(fold(word)[:LETTERS]):
-        if letter in _CODES:
-            sound = sound << LETTER_BITS | _CODES[letter]
-    if word[0].isdigit():
-        return sound | NUMBER
-    return sound if word.islower() or word.lower() == word else sound | CAPITALISED
+    return int(sounds_of([word])[0])
+
+
+def sounds_of(words: Sequence[str]) -> np.ndarray:
+    """The sound of each token, and 0 for an empty one."""
+    folded = fold("\n".join(words)).encode().split(b"\n") if words else []
+    codes = _CODES[np.array(folded, f"S{LETTERS}").view(np.uint8).reshape(-1, LETTERS)]
+    is_letter = codes > 0
+    letters_before = is_letter.cumsum(axis=1) - is_letter
+    sounds: np.ndarray = (codes << LETTER_BITS * letters_before).sum(axis=1)
+    return sounds | np.fromiter(map(_flag_of, words), np.int64, len(words))
+
+
+def _flag_of(word: str) -> int:
+    if word[:1].isdigit():
+        return NUMBER
+    return 0 if word.islower() or word.lower() == word else CAPITALISED
 
 
 def names_alike(text: str, others: Iterable[str]) -> list[str]:
@@ -66,8 +78,4 @@ def names_alike(text: str, others: Iterable[str]) -> list[str]:
 def _names_in(text: str) -> dict[str, str]:
     """By their first four folded letters, since the ending changes with the language."""
     words = (each for each in tokens(text, compounds=False) if len(each) > 1)
-    return {
-        word if word[0].isdigit() else fold(word)[:4]: word
-        for word in words
-        if sound_of(word) & (CAPITALISED | NUMBER)
-    }
+    return {word if word[0].isdigit() else fold(word)[:4]: word for word in words if _flag_of(word)}

@@ -1,5 +1,7 @@
 """Cuts text into tokens and character n-grams."""
 
+import re
+import string
 import unicodedata
 
 import regex
@@ -16,7 +18,33 @@ _TOKENS = regex.compile(rf"{_UNSPACED}+|{_WORD}(?:[-.,@/]{_WORD})*", regex.V1)
 _STARTS_UNSPACED = regex.compile(_UNSPACED, regex.V1)
 _POSSESSIVE = regex.compile(r"(?<=\w)['’][sS]\b|\u00ad")
 _FIRST_UNSPACED = "\u0e00"
+_MAY_BE_UNSPACED = re.compile(r"[^\0-\u0dff]")
 _PUNCTUATION = ".,:;!?()'\"‘’“”„"
+# The apostrophe and the underscore bear on possessives, and `<=>` combine with a following mark.
+_WITHIN_PIECES = f"{string.ascii_letters}{string.digits}'_<=>"
+
+
+def _spacing_table(kept: str) -> bytes:
+    return bytes(byte if byte > 127 or chr(byte) in kept else ord(" ") for byte in range(256))
+
+
+_SPACING = {False: _spacing_table(_WITHIN_PIECES), True: _spacing_table(_WITHIN_PIECES + "-.,@/")}
+
+
+def pieces(text: str, compounds: bool) -> list[bytes]:
+    """The text in UTF-8, cut at the ASCII characters that no token depends on.
+
+    The pieces hold the same `tokens` as the text, and most are one token. Bytes are much quicker
+    to cut than text, and smaller to keep.
+
+    >>> pieces("Rijeka's port (1.5 km).", compounds=False)
+    [b"Rijeka's", b'port', b'1', b'5', b'km']
+    """
+    return text.encode("utf-8", "surrogatepass").translate(_SPACING[compounds]).split()
+
+
+def text_of(piece: bytes) -> str:
+    return piece.decode("utf-8", "surrogatepass")
 
 
 def tokens(text: str, *, compounds: bool = True) -> list[str]:
@@ -27,7 +55,7 @@ def tokens(text: str, *, compounds: bool = True) -> list[str]:
     """
     text = unicodedata.normalize("NFKC", text)
     # Most calls bring one word and its punctuation.
-    if (word := text.strip(_PUNCTUATION)).isalnum() and max(word) < _FIRST_UNSPACED:
+    if (word := text.strip(_PUNCTUATION)).isalnum() and not _MAY_BE_UNSPACED.search(word):
         return [word]
     text = _POSSESSIVE.sub("", text)
     return (_TOKENS if compounds else _WORDS).findall(text)

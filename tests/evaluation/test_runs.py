@@ -46,8 +46,13 @@ def test_a_lost_message_and_a_doubled_one_both_give_one_result(gold_set):
 
 
 def test_a_sweep_takes_turns_yet_analyses_the_text_once(gold_set, monkeypatch):
-    analysed, analyse = [], Analyser.analyse
-    monkeypatch.setattr(Analyser, "analyse", lambda *text: analysed.append(1) or analyse(*text))
+    analysed, analyse_all = [], Analyser.analyse_all
+
+    def watched(self, articles):
+        analysed.extend(articles)
+        return analyse_all(self, articles)
+
+    monkeypatch.setattr(Analyser, "analyse_all", watched)
     monkeypatch.setattr(execution, "TURN_SECONDS", -1)
     run = start_run(gold_set, None, "sweep", "", plan=THRESHOLDS)
     executor = execution.Executor()
