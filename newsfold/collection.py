@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 
 from newsfold.clustering.types import Document, seconds
 from newsfold.intake.identity import Outcome, Register, in_time_order, keys_of, time_of
 from newsfold.intake.incoming import Incoming
 from newsfold.intake.language import LanguageSettler
 from newsfold.intake.publishers import PublisherDirectory, aliases_of
+from newsfold.intake.repeats import possible_repeats
 from newsfold.text.analysis import Analyser
+
+ANALYSED_AT_ONCE = 500
 
 
 @dataclass(slots=True)
@@ -33,7 +37,13 @@ class CollectedArticle:
 def collect(articles: Iterable[Incoming], first_seen: datetime) -> list[CollectedArticle]:
     register = Register()
     collected: list[CollectedArticle] = []
-    for incoming in in_time_order(articles, first_seen):
+    ordered = in_time_order(articles, first_seen)
+    in_doubt = possible_repeats(ordered)
+    for position, incoming in enumerate(ordered):
+        if position not in in_doubt:
+            time = time_of(incoming, first_seen)
+            collected.append(CollectedArticle(time, [incoming], incoming.title, incoming.url))
+            continue
         outcome, known, _ = register.recognise(incoming, keys_of(incoming))
         if outcome is Outcome.NEW:
             known.id = len(collected)
@@ -60,11 +70,13 @@ def documents(
     articles: Iterable[CollectedArticle], analyser: Analyser, known: Sequence[str] = ()
 ) -> Iterator[Document]:
     """Numbered from 1. Unless their `languages` are `known`, the analyser's is the hint."""
-    settled = _settled(articles, analyser.language, known)
-    for number, (article, publisher, language) in enumerate(settled, 1):
-        first = article.forms[0]
-        features = analyser.analyse(first.title, first.text, language)
-        yield Document(number, seconds(article.time), publisher, features)
+    settled = enumerate(_settled(articles, analyser.language, known), 1)
+    while batch := list(islice(settled, ANALYSED_AT_ONCE)):
+        texts = [(each.forms[0].title, each.forms[0].text, code) for _, (each, _, code) in batch]
+        for (number, (article, publisher, _)), features in zip(
+            batch, analyser.analyse_all(texts), strict=True
+        ):
+            yield Document(number, seconds(article.time), publisher, features)
 
 
 def _settled(

@@ -6,13 +6,14 @@ from urllib.parse import quote, unquote, urljoin
 
 from newsfold.intake.redirects import is_google_link, is_opaque, original
 from newsfold.intake.sections import section_from_address
-from newsfold.intake.sites import site_at
+from newsfold.intake.sites import names_blogs_by_path, site_at
 
 _ADDRESS = re.compile(
     r"(?:https?:)?//(?:[^/?#\\]*@)?(?P<host>\[[0-9a-f:.]+\]|[\w.-]+)(?::(?P<port>\d{0,5}))?"
     r"(?P<path>/[^?#]*)?(?:\?(?P<query>[^#]*))?(?:#(?P<fragment>.*))?",
     re.IGNORECASE,
 )
+_FRONT_PAGE = re.compile(r"https?://(?P<host>[\w.-]+)/")
 _WITHOUT_SCHEME = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:[/?]|$)", re.IGNORECASE)
 _CREDENTIALS = re.compile(r"^(\w+://)[^/?#]*@")
 _MIRROR = re.compile(r"^(?:www\d?|m|amp)\.(?=.*\.)")
@@ -36,14 +37,16 @@ _FIVE_FIGURES = re.compile(r"[0-9][0-9a-f]{4}")
 _NO_DAY = r"(?!(?:19|20)\d\d[01]\d[0-3]\d)"
 _NO_SHORT_DATE = r"(?!(?:20\d\d[01]\d|[0-3]\d[01]\d[0-3]\d)\D)"
 # The id that a site keeps in an address while the words around it change: last, or before them.
-_ARTICLE_NUMBERS = (
-    re.compile(rf"[-/_=]{_NO_DAY}(\d{{6,}})(?:\.\w+|/)?$"),
-    re.compile(r"-(?=[a-f]*\d)([0-9a-f]{12,32})$"),
-    re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?:\.\w+)?$"),
-    re.compile(
-        rf"/(?:[a-z]{{1,2}}-?)?{_NO_DAY}{_NO_SHORT_DATE}(\d{{5,}})[-_/,][^/?]*[^\W\d][^/]*$"
-    ),
+_LAST_NUMBER = re.compile(rf"[-/_=]{_NO_DAY}(\d{{6,}})(?:\.\w+|/)?$")
+_LAST_HEX = re.compile(r"-(?=[a-f]*\d)([0-9a-f]{12,32})$")
+_LAST_UUID = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?:\.\w+)?$")
+_UUID_BEFORE_LAST_DASH = 23
+_NUMBER_BEFORE_WORDS = re.compile(
+    rf"/(?:[a-z]{{1,2}}-?)?{_NO_DAY}{_NO_SHORT_DATE}(\d{{5,}})[-_/,][^/?]*[^\W\d][^/]*$"
 )
+
+# The host without its mirror's prefix, the port, the path, the query and the fragment.
+_Parts = tuple[str, str, str, str, str]
 
 
 def web_address(text: str) -> str:
@@ -51,7 +54,7 @@ def web_address(text: str) -> str:
     if not text.startswith("http"):
         text = "//" + text if _WITHOUT_SCHEME.match(text) else text
         text = "https:" + text if text.startswith("//") else text
-    if not (text.isprintable() and _ADDRESS.fullmatch(text)):
+    if not (text.isprintable() and (_FRONT_PAGE.match(text) or _ADDRESS.fullmatch(text))):
         return ""
     return text.replace(" ", "%20")
 
@@ -66,6 +69,17 @@ def absolute_address(link: str, base: str) -> str:
         return ""
 
 
+@lru_cache(maxsize=1)  # several questions are asked of each address in turn
+def front_page(url: str) -> str:
+    """The shortest link that tells all that `url` tells of its outlet, to remember answers by.
+
+    >>> front_page("https://herald.example/a?id=7"), front_page("https://medium.com/@ana/a")
+    ('https://herald.example/', 'https://medium.com/@ana/a')
+    """
+    front = url[: url.find("/", len("https://")) + 1]
+    return front if _outlets_host(front) and "#" not in url and original(url) == url else url
+
+
 @lru_cache(maxsize=1)
 def canonical_url(url: str) -> str:
     """A key shared by all spellings of one article's address. It is not itself an address.
@@ -73,16 +87,16 @@ def canonical_url(url: str) -> str:
     >>> canonical_url("https://www.herald.example/a/?utm_source=rss&id=7#top")
     'herald.example/a?id=7'
     """
-    parts = _split_original(url)
-    if not parts:
+    if not (parts := _original_parts(url)):
         return url.strip()
-    port = "" if parts["port"] in (None, "", "80", "443") else ":" + parts["port"]
-    path = (parts["path"] or "").rstrip("/")
-    key = _host(parts["host"]) + port + (("amp" in path and _AMP_PATH.sub("", path)) or path)
-    # Google News varies the query of one link with the reader's edition.
-    if not is_google_link(parts.string) and (query := _without_tracking(parts["query"])):
+    host, port, path, query, fragment = parts
+    if port not in ("", "80", "443"):
+        host += ":" + port
+    path = path.rstrip("/")
+    key = host + (("amp" in path and _AMP_PATH.sub("", path)) or path)
+    if query and (query := _without_tracking(query)):
         key += "?" + query
-    if route := _route(parts["fragment"]):
+    if fragment and (route := _route(fragment)):
         key += "#" + route
     return _ESCAPES.sub(_unescape, key) if "%" in key else key
 
@@ -94,10 +108,15 @@ def names_a_page(canonical: str) -> bool:
 
 def article_number(canonical: str) -> str:
     """`2087654` for `herald.example/2087654-fire` and for `herald.example/fire-2087654`."""
-    if not _FIVE_FIGURES.search(canonical):
-        return ""
-    numbers = (pattern.search(canonical) for pattern in _ARTICLE_NUMBERS)
-    return next((number[1] for number in numbers if number), "")
+    # The first three patterns reach the end, so each can only begin near the last dash.
+    dash = canonical.rfind("-")
+    number = (
+        _LAST_NUMBER.search(canonical, dash)
+        or _LAST_HEX.match(canonical, dash)
+        or _LAST_UUID.match(canonical, dash - _UUID_BEFORE_LAST_DASH)
+        or _NUMBER_BEFORE_WORDS.search(canonical)
+    )
+    return number[1] if number and _FIVE_FIGURES.search(canonical) else ""
 
 
 def host_of(url: str) -> str:
@@ -108,24 +127,42 @@ def host_of(url: str) -> str:
 @lru_cache(maxsize=1)
 def publisher_of(url: str) -> str:
     """The site that a link leads to: `bbc.co.uk` for `https://news.bbc.co.uk/1`."""
-    parts = _split_original(url)
-    return site_at(_host(parts["host"]), parts["path"] or "") if parts else ""
+    if not (parts := _original_parts(url)):
+        return ""
+    host, _, path, _, _ = parts
+    return site_at(host, path)
 
 
 def section_of(url: str) -> str:
-    parts = _split_original(url)
-    if not parts or is_opaque(url):
+    if not (parts := _original_parts(url)) or (front_page(url) == url and is_opaque(url)):
         return ""
-    return section_from_address(_host(parts["host"]), parts["path"] or "")
+    host, _, path, _, _ = parts
+    return section_from_address(host, path)
 
 
-@lru_cache(maxsize=1)  # several questions are asked of each address in turn
+@lru_cache(maxsize=1)
 def _split(url: str) -> re.Match[str] | None:
     return _ADDRESS.fullmatch(url) or _ADDRESS.fullmatch(web_address(url.strip()))
 
 
-def _split_original(url: str) -> re.Match[str] | None:
-    return _split(original(url)) or _split(url)
+def _original_parts(url: str) -> _Parts | None:
+    if (front := front_page(url)) != url:
+        path, _, query = url[len(front) - 1 :].partition("?")
+        return _outlets_host(front), "", path, query, ""
+    if not (parts := _split(original(url)) or _split(url)):
+        return None
+    host, port, path, query, fragment = parts.groups("")
+    # Google News varies the query of one link with the reader's edition.
+    return _host(host), port, path, "" if is_google_link(parts.string) else query, fragment
+
+
+@lru_cache(maxsize=10_000)
+def _outlets_host(front: str) -> str:
+    """Nothing where the rest of a link may name the outlet, as on a platform or an aggregator."""
+    if not (parts := _FRONT_PAGE.fullmatch(front)) or "google." in front or is_opaque(front):
+        return ""
+    host = _host(parts["host"])
+    return "" if names_blogs_by_path(host) else host
 
 
 @lru_cache(maxsize=10_000)
@@ -133,17 +170,15 @@ def _host(host: str) -> str:
     return _MIRROR.sub("", host.lower().rstrip("."))
 
 
-def _without_tracking(query: str | None) -> str:
-    if not query:
-        return ""
+def _without_tracking(query: str) -> str:
     pairs = [pair for pair in query.replace("&amp;", "&").split("&") if pair]
     kept = [pair for pair in pairs if not _TRACKING.match(pair)]
     return "&".join(sorted(kept, key=lambda pair: pair.partition("=")[0]))
 
 
-def _route(fragment: str | None) -> str:
+def _route(fragment: str) -> str:
     """Single-page sites keep the article's address in the fragment."""
-    if fragment and (fragment[0] in "!/" or fragment.startswith("id=")):
+    if fragment.startswith(("!", "/", "id=")):
         return fragment.lstrip("!").strip("/")
     return ""
 

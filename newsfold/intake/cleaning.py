@@ -74,6 +74,12 @@ def _replace_tag(tag: re.Match[str]) -> str:
 
 def _tidy(text: str) -> str:
     if not text.isprintable() or "  " in text:
-        lines = (" ".join(line.split()) for line in _INVISIBLE.sub("", text).splitlines())
-        text = "\n".join(filter(None, lines))
+        text = "\n".join(filter(None, map(_tidy_paragraph, text.split("\n"))))
     return unicodedata.normalize("NFC", text.strip())
+
+
+def _tidy_paragraph(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    lines = (" ".join(line.split()) for line in _INVISIBLE.sub("", text).splitlines())
+    return "\n".join(filter(None, lines))

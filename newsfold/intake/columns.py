@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +11,12 @@ from newsfold.intake.cleaning import plain_text
 from newsfold.intake.exports import EXPORT_NAMES, KnownExport, recognise
 from newsfold.intake.headers import LINK_SUFFIX, header_key
 from newsfold.intake.incoming import IntakeError
-from newsfold.intake.notices import is_gate, is_placeholder, without_cut_mark, without_notices
+from newsfold.intake.notices import (
+    is_gate,
+    without_cut_mark,
+    without_notices,
+    without_placeholders,
+)
 
 # In order of preference. A row's first column that says something gives the field.
 _NAMES = {
@@ -40,6 +45,9 @@ _WORDING_KEYS = {*_USUAL_KEYS["title"], *_USUAL_KEYS["text"]}
 _KNOWN_KEYS = frozenset(map(header_key, HEADER_NAMES))
 _DEEPEST_WRAPPER = 2  # as in `response.content`
 _FIRST_IN_LIST = re.compile(r"""\[(['"])(.*?)\1[,\]]""")
+
+# For each field that has a column, its value in every row. It is empty where a row has none.
+FieldColumns = Mapping[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -92,26 +100,35 @@ def _usual_plan(headers: tuple[str, ...]) -> ColumnPlan:
     return plan_columns(headers, {})
 
 
-def pick_fields(
-    cells: Mapping[str, str], plan: ColumnPlan, notices: Container[str] = ()
-) -> dict[str, str]:
-    """A row's value for each field. A text that is nothing but `notices` is passed over."""
-    fields = {}
+def pick_fields(cells: Mapping[str, str], plan: ColumnPlan) -> dict[str, str]:
+    """The fields that one row has a value for."""
+    return {field: value for field, [value] in pick_columns([cells], plan).items() if value}
+
+
+def pick_columns(
+    rows: Sequence[Mapping[str, str]], plan: ColumnPlan, notices: Container[str] = ()
+) -> FieldColumns:
+    """A text that is nothing but `notices` is passed over."""
+    columns = {}
     for field, headers in plan.fields.items():
+        given = [[cells.get(header, "") for cells in rows] for header in headers]
+        said = given if field == "id" else list(map(without_placeholders, given))
         if field == "text":
-            fields[field] = _text(cells, plan, notices)
+            columns[field] = _texts(said, given[0], plan, notices)
         elif field == "url":
-            fields[field] = _address(_said(cells, headers))
+            columns[field] = list(map(_address, *said))
+        elif field == "section":
+            columns[field] = list(map(_category, _first_said(said)))
         else:
-            for header in headers:
-                if (cell := cells.get(header)) and (field == "id" or not is_placeholder(cell)):
-                    fields[field] = _category(cell) if field == "section" else cell
-                    break
-    return {field: value for field, value in fields.items() if value}
+            columns[field] = _first_said(said)
+    return columns
 
 
-def _said(cells: Mapping[str, str], headers: list[str]) -> list[str]:
-    return [cell for header in headers if (cell := cells.get(header)) and not is_placeholder(cell)]
+def _first_said(columns: list[list[str]]) -> list[str]:
+    chosen, *others = columns
+    for other in others:
+        chosen = [first or second for first, second in zip(chosen, other, strict=True)]
+    return chosen
 
 
 def _by_key(headers: list[str]) -> dict[str, list[str]]:
@@ -175,19 +192,32 @@ def _with_links(fields: Mapping[str, list[str]], headers: list[str], guess: bool
     return found or ([unused[0] + LINK_SUFFIX] if guess and len(unused) == 1 else [])
 
 
-def _text(cells: Mapping[str, str], plan: ColumnPlan, notices: Container[str]) -> str:
-    """A whole text is better than a cut one, even if it is only the summary."""
-    values = [value for value in _said(cells, plan.fields["text"]) if not is_gate(value)]
+def _texts(
+    columns: list[list[str]], firsts: list[str], plan: ColumnPlan, notices: Container[str]
+) -> list[str]:
+    """`firsts` are the cells of the preferred column, as given."""
+    columns = [["" if is_gate(text) else text for text in column] for column in columns]
     if notices:
-        values = [v for v in values if without_notices(plain_text(v[: limits.TEXT]), notices)]
+        columns = [[text if _says_more(text, notices) else "" for text in each] for each in columns]
+    if len(columns) == 1 and not plan.joins_text:
+        return list(map(without_cut_mark, columns[0]))
+    rows = (list(filter(None, texts)) for texts in zip(*columns, strict=True))
     if plan.joins_text:
-        return _joined(values)
-    if len(values) == 1:
-        return without_cut_mark(values[0])
-    first = cells.get(plan.fields["text"][0], "")
-    excerpt = first if len(first) <= plan.export.cuts_text_at else None
-    whole = (value for value in values if value is not excerpt and without_cut_mark(value) == value)
-    return next(whole, "") or without_cut_mark(next(iter(values), ""))
+        return list(map(_joined, rows))
+    excerpts = (first if len(first) <= plan.export.cuts_text_at else None for first in firsts)
+    return list(map(_whole_text, rows, excerpts))
+
+
+def _says_more(text: str, notices: Container[str]) -> bool:
+    return bool(without_notices(plain_text(text[: limits.TEXT]), notices))
+
+
+def _whole_text(texts: list[str], excerpt: str | None) -> str:
+    """A whole text is better than a cut one, even if it is only the summary."""
+    for text in texts:
+        if text is not excerpt and without_cut_mark(text) == text:
+            return text
+    return without_cut_mark(texts[0]) if texts else ""
 
 
 def _joined(parts: list[str]) -> str:
@@ -195,12 +225,12 @@ def _joined(parts: list[str]) -> str:
     return "\n".join(parts[1:] if repeats_lead else parts)
 
 
-def _address(values: list[str]) -> str:
+def _address(*values: str) -> str:
     """The first web address, since `uri` may hold an id and a cell may list several links."""
     for value in values:
         if value.startswith("http"):
             return value.partition("\nhttp")[0]
-    return values[0] if values else ""
+    return next(filter(None, values), "")
 
 
 def _category(cell: str) -> str:

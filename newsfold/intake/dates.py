@@ -159,7 +159,7 @@ def order_shown_by(dates: Iterable[str]) -> str:
 
 def _parse(text: str, order: Ask, language: Ask, words: DatesInWords) -> datetime | None:
     if text[4:5] == "-":
-        text = _DOTTED_CLOCK.sub(_with_colons, text)
+        text = _DOTTED_CLOCK.sub(_with_colons, text) if "." in text else text
         try:
             return datetime.fromisoformat(text)
         except ValueError:

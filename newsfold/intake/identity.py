@@ -1,19 +1,28 @@
 """Tells a new article from a repeat or an edit of a known one.
 
 A shared key only makes two articles candidates, which newsfold.intake.sameness then judges.
+A new kind of key must also be known to newsfold.intake.repeats.
 """
 
 import html
+import struct
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import chain
 from typing import NamedTuple
 
-from newsfold.intake.addresses import article_number, canonical_url, names_a_page, publisher_of
+from newsfold.intake.addresses import (
+    article_number,
+    canonical_url,
+    front_page,
+    names_a_page,
+    publisher_of,
+)
 from newsfold.intake.incoming import Incoming
 from newsfold.intake.publishers import aliases_of, site_of
 from newsfold.intake.redirects import is_opaque
@@ -25,6 +34,8 @@ ARTICLES_PER_KEY = 8
 TIME_SLACK = timedelta(hours=4)
 
 _UNIX_DAYS_ZERO = [str(date(1970, 1, 1).toordinal() - back) for back in (0, 1)]
+_KEY = struct.Struct(">q")
+_EMPTY_HASH = blake2b(digest_size=_KEY.size)  # Copying it is quicker than setting one up.
 
 
 class Outcome(StrEnum):
@@ -95,7 +106,7 @@ def address_keys(url: str) -> tuple[int | None, int | None]:
 
 
 def sought_keys(article: Incoming, keys: Keys) -> SoughtKeys:
-    names = _names(article)
+    names = _names(article.publisher, front_page(article.url))
     given_id, titles = article.given_id, titles_of(article) or [article.text]
     days = _days_near(article)
     undated = [""] if article.published else _UNIX_DAYS_ZERO
@@ -174,7 +185,8 @@ def in_time_order(articles: Iterable[Incoming], first_seen: datetime) -> list[In
 
 def time_of(article: Incoming, first_seen: datetime) -> datetime:
     """The time to cluster by: the publisher's, capped at first seen."""
-    return min(article.published or first_seen, first_seen)
+    published = article.published
+    return published if published and published <= first_seen else first_seen
 
 
 def _as_known(incoming: Incoming) -> Known:
@@ -204,9 +216,10 @@ def _take_direct_link(article: Known, incoming: Incoming) -> bool:
     return is_direct
 
 
-def _names(article: Incoming) -> list[str]:
-    names = [*aliases_of(article.publisher, article.url), site_of(article.url)]
-    return list(dict.fromkeys([article.publisher.casefold(), *filter(None, names)]))
+@lru_cache(maxsize=10_000)
+def _names(publisher: str, url: str) -> tuple[str, ...]:
+    names = [*aliases_of(publisher, url), site_of(url)]
+    return tuple(dict.fromkeys([publisher.casefold(), *filter(None, names)]))
 
 
 def _address_keys_sought(url: str, own: int | None) -> list[int]:
@@ -234,4 +247,7 @@ def _title_key(publisher: str, day: str, title: str) -> int:
 
 
 def _hash(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+    hashed = _EMPTY_HASH.copy()
+    hashed.update(text.encode())
+    key: int = _KEY.unpack(hashed.digest())[0]
+    return key

@@ -71,6 +71,9 @@ def json_document(contents: Contents) -> Any:
 def json_lines(contents: Contents) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(islice(contents.lines(), limits.LINES + 1), start=1):
         if len(line) <= limits.LINE:  # A longer one was cut, and must stay too long.
+            if line[0] == "{" and line.endswith("}\n"):
+                yield number, line[:-1]
+                continue
             line = line.strip()
             # Counting a long run of commas is much quicker than stripping it.
             line = "" if line.count(",") == len(line) else line.strip("\ufeff\x1a, \t")
@@ -110,6 +113,11 @@ def row_cells(row: Any, positions: Iterable[str] = ()) -> dict[str, str]:
 
     `positions` are further paths that name one item of a list, such as `alternate[0].href`.
     """
+    if type(row) is dict and len(row) <= limits.ROW_VALUES and not positions:
+        try:
+            return dict(zip(row, map(str.strip, row.values()), strict=False))
+        except TypeError:  # Not every value is text.
+            pass
     cells = row_text(row)
     for key, value in row.items():
         if isinstance(value, dict | list):

@@ -45,8 +45,12 @@ DATE = 100
 
 def check_length(what: str, value: str, limit: int) -> str:
     if len(value) > limit:
-        raise IntakeError(f"The {what} has {len(value):,} characters; the limit is {limit:,}.")
+        raise too_long(what, value, limit)
     return value
+
+
+def too_long(what: str, value: str, limit: int) -> IntakeError:
+    return IntakeError(f"The {what} has {len(value):,} characters; the limit is {limit:,}.")
 
 
 def check_size(what: str, size: int, limit: int) -> None:

@@ -1,9 +1,9 @@
 """Recognises text that says nothing: placeholders, cut excerpts and a site's standing notices."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
-from itertools import dropwhile, islice, pairwise
+from itertools import chain, dropwhile, islice, pairwise
 
 _PLACEHOLDER = re.compile(
     r"[-–—.…?]+|undefined|null|none|nan|nat|n/a|(?-i:NA)|<na>|\\n|\[object object\]|\[\]|\{\}"
@@ -13,6 +13,7 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_PLACEHOLDER = 70
+_PLACEHOLDER_OPENINGS = frozenset("-–—.…?uUnNoO<\\[{#(")
 # What a scraper gets in place of the article.
 _GATE = re.compile(
     r"(?:we|this (?:web)?site)(?: and our partners)? uses? cookies|if you click .accept all"
@@ -32,6 +33,13 @@ _NAMES_WITHIN = 300  # characters; a lead names its subject early
 def is_placeholder(cell: str) -> bool:
     """Whether a program wrote this for want of a value."""
     return len(cell) <= _LONGEST_PLACEHOLDER and bool(_PLACEHOLDER.fullmatch(cell))
+
+
+def without_placeholders(cells: list[str]) -> list[str]:
+    return [
+        "" if cell and cell[0] in _PLACEHOLDER_OPENINGS and is_placeholder(cell) else cell
+        for cell in cells
+    ]
 
 
 def is_gate(text: str) -> bool:
@@ -54,13 +62,16 @@ def find_notices(articles: Iterable[tuple[str, str]]) -> set[str]:
 
     An agency's report also recurs under several titles, but those titles share its words or names.
     """
+    articles = [(title, text) for title, text in articles if title and text]
+    edges = [_edge_lines(text) if "\n" in text else (text,) for _, text in articles]
+    counts = Counter(chain.from_iterable(edges))
+    recurring = {line for line, times in counts.items() if times >= _REPEATS_OF_A_TEXT}
     titles: dict[str, dict[str, None]] = defaultdict(dict)
     whole_texts = set()
-    for title, text in articles:
-        if title and text:
-            lines = text.split("\n")
+    for (title, text), lines in zip(articles, edges, strict=True):
+        if not recurring.isdisjoint(lines):
             whole_texts.add(text)
-            for line in {*lines[:_EDGE_LINES], *lines[-_EDGE_LINES:]}:
+            for line in recurring.intersection(lines):
                 titles[line][title] = None
     return {
         line
@@ -72,10 +83,17 @@ def find_notices(articles: Iterable[tuple[str, str]]) -> set[str]:
 
 def without_notices(text: str, notices: Container[str]) -> str:
     """Drop the notices from both ends of a plain text."""
+    if "\n" not in text:
+        return "" if text in notices else text
     lines = list(dropwhile(notices.__contains__, text.split("\n")))
     while lines and lines[-1] in notices:
         lines.pop()
     return "\n".join(lines)
+
+
+def _edge_lines(text: str) -> set[str]:
+    lines = text.split("\n")
+    return {*lines[:_EDGE_LINES], *lines[-_EDGE_LINES:]}
 
 
 def _are_unrelated(line: str, titles: Iterable[str]) -> bool:

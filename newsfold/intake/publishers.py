@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from newsfold.intake import limits
-from newsfold.intake.addresses import host_of, publisher_of
+from newsfold.intake.addresses import front_page, host_of, publisher_of
 from newsfold.intake.redirects import feedburner_feed, is_opaque, original
 from newsfold.intake.sites import (
     SHARED_DOMAINS,
@@ -39,15 +39,14 @@ def publisher_name(source: str, link: str, signature: str = "") -> str:
     return site or signature or feedburner_feed(link) or source or publisher_of(link)
 
 
-@lru_cache(maxsize=1)  # several questions are asked of each address in turn
 def site_of(url: str) -> str:
     """Nothing for a link that hides where it leads."""
-    return "" if not url or is_opaque(url) else publisher_of(url)
+    return _site_at(front_page(url))
 
 
 def aliases_of(name: str, url: str) -> Sequence[str]:
     """Every alias that an article's publisher could be known by, the surest first."""
-    return _aliases(name.casefold(), site_of(url), host_of(original(url)))
+    return _aliases_at(name, front_page(url))
 
 
 class PublisherDirectory:
@@ -57,6 +56,7 @@ class PublisherDirectory:
         self.new_names: dict[int, str] = {}  # numbered from -1 down, apart from the stored ones
         self.new_aliases: dict[str, int] = {}
         self._by_alias: dict[str, int] = {}
+        self._found: dict[Sequence[str], int] = {}
         self._aliases: defaultdict[int, list[str]] = defaultdict(list)
         self._by_spelling: defaultdict[str, set[int]] = defaultdict(set)
         for alias, publisher in aliases:
@@ -68,11 +68,14 @@ class PublisherDirectory:
 
     def find_by(self, name: str, aliases: Sequence[str]) -> int:
         """As `find`, where the address has already given its aliases."""
+        if publisher := self._found.get(aliases):
+            return publisher
         publisher = self._known(aliases) or self._spelt_alike(aliases) or self._make(name, aliases)
         for alias in aliases:
             if alias not in self._by_alias:
                 self.new_aliases[alias] = publisher
                 self._add(alias, publisher)
+        self._found[aliases] = publisher
         return publisher
 
     def _known(self, aliases: Sequence[str]) -> int | None:
@@ -108,6 +111,16 @@ class PublisherDirectory:
         self._aliases[publisher].append(alias)
         if not is_host(alias) or alias == publisher_of(f"https://{alias}/"):
             self._by_spelling[spelling(alias)].add(publisher)
+
+
+@lru_cache(maxsize=10_000)
+def _site_at(url: str) -> str:
+    return "" if not url or is_opaque(url) else publisher_of(url)
+
+
+@lru_cache(maxsize=10_000)
+def _aliases_at(name: str, url: str) -> Sequence[str]:
+    return _aliases(name.casefold(), _site_at(url), host_of(original(url)))
 
 
 @lru_cache(maxsize=10_000)

@@ -68,7 +68,7 @@ def is_known_section(name: str) -> bool:
 def section_from_address(host: str, path: str) -> str:
     # The last part of a path names the article itself.
     folders = path.rstrip("/").split("/", _FOLDERS_READ + 1)[1:-1]
-    return _site_section(host) or best_section(map(_folder_section, folders))
+    return _site_section(host) or _folders_section(*folders)
 
 
 def best_section(sections: Iterable[str]) -> str:
@@ -87,6 +87,11 @@ def _site_section(host: str) -> str:
         return "sport"
     subject = _FAMILY_OF.get(host.partition(".")[0], "") if host.count(".") > 1 else ""
     return "" if subject == GENERAL else subject
+
+
+@lru_cache(maxsize=1_000)
+def _folders_section(*folders: str) -> str:
+    return best_section(map(_folder_section, folders))
 
 
 @lru_cache(maxsize=10_000)

@@ -49,6 +49,10 @@ def site_at(host: str, path: str = "") -> str:
     return _site_of_host(host)
 
 
+def names_blogs_by_path(host: str) -> bool:
+    return host in _BLOGS_BY_PATH
+
+
 @lru_cache(maxsize=10_000)
 def outlet_host(host: str) -> str:
     """`host` without the subdomains that only name an edition, a section or a mirror.

@@ -13,7 +13,7 @@ def spreadsheet_safe(text: str) -> str:
     >>> spreadsheet_safe("=1+1"), spreadsheet_safe("-5")
     ("'=1+1", '-5')
     """
-    return "'" + text if _is_formula(text) else text
+    return "'" + text if not text[:1].isalnum() and _is_formula(text) else text
 
 
 def from_spreadsheet_safe(text: str) -> str:

@@ -2,13 +2,18 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, tzinfo
 from functools import cached_property
 from itertools import chain, islice
 
 from newsfold.intake import limits
-from newsfold.intake.columns import ColumnPlan, is_known_header, pick_fields, plan_columns
+from newsfold.intake.columns import (
+    ColumnPlan,
+    is_known_header,
+    pick_columns,
+    plan_columns,
+)
 from newsfold.intake.dates import (
     DATE_ORDERS,
     AmbiguousDate,
@@ -18,7 +23,7 @@ from newsfold.intake.dates import (
 )
 from newsfold.intake.incoming import Incoming, IntakeError, Refusal
 from newsfold.intake.notices import find_notices, without_notices
-from newsfold.intake.rows import build_article, find_zone, stated_date
+from newsfold.intake.rows import build_articles, find_zone, stated_date
 from newsfold.intake.tables import Table, TableRow
 from newsfold.intake.understanding import Understanding, missing_field_warning
 
@@ -89,19 +94,27 @@ class TableArticles:
         found.sheet, found.header_row, found.columns = table.sheet, table.header_row, table.headers
         found.fields = self._columns_in_use()
         found.joined = ["text"] if self.plan.joins_text else []
-        given = {name for row in self.sample for name in self._fields(row)}
+        given = {
+            name
+            for rows in self._under_one_plan(self.sample)
+            for name, values in pick_columns([row.cells for row in rows], self.plan).items()
+            if any(values)
+        }
         found.warnings = self._warnings(given | ({"source"} if "url" in given else set()))
         if any("\ufffd" in cell for row in self.sample for cell in row.cells.values()):
             found.warnings += self._decoding_warnings()
         return found
 
     def read(self, rows: Iterable[TableRow]) -> Iterator[ReadRow]:
-        for batch in _batches(filter(self._is_kept, rows)):
-            articles = [self._article(row) for row in batch]
-            usable = (each for each in articles if isinstance(each, Incoming))
+        for batch in _batches(self._kept(rows)):
+            articles = self._articles(batch)
+            usable = [each for each in articles if isinstance(each, Incoming)]
             self.notices |= find_notices((each.title, each.text) for each in usable)
-            for article, row in zip(articles, batch, strict=True):
-                yield self._counted(self._without_notices(article, row)), row
+            if self.notices:
+                for article, row in zip(articles, batch, strict=True):
+                    self._drop_notices(article, row)
+            self._count(usable)
+            yield from zip(articles, batch, strict=True)
 
     def read_all(self) -> Iterator[ReadRow]:
         yield from self.read(chain(self.sample, self._rows_left))
@@ -111,74 +124,97 @@ class TableArticles:
     def sample(self) -> list[TableRow]:
         return next(_batches(islice(self._rows_left, _ROWS_SAMPLED)), [])
 
-    def _is_kept(self, row: TableRow) -> bool:
-        titles = self.plan.fields.get("title")
-        is_withdrawn = bool(titles and row.cells.get(titles[0]) in _WITHDRAWN)
-        self.counts["withdrawn"] += is_withdrawn
-        return not is_withdrawn
+    def _kept(self, rows: Iterable[TableRow]) -> Iterator[TableRow]:
+        for row in rows:
+            titles = self.plan.fields.get("title")
+            if titles and row.cells.get(titles[0]) in _WITHDRAWN:
+                self.counts["withdrawn"] += 1
+            else:
+                yield row
 
-    def _article(self, row: TableRow, notices: Container[str] = ()) -> Incoming | Refusal:
-        origin = self.table.origin(row)
-        if row.problem:
-            return Refusal(origin, row.problem)
-        try:
-            return build_article(
-                self._fields(row, notices),
+    def _articles(
+        self, batch: list[TableRow], notices: Container[str] = ()
+    ) -> list[Incoming | Refusal]:
+        articles: list[Incoming | Refusal] = []
+        for rows in self._under_one_plan(batch):
+            origins = list(map(self.table.origin, rows))
+            built = build_articles(
+                pick_columns([row.cells for row in rows], self.plan, notices),
+                origins,
                 find_zone(self.plan.export.timezone or self.options.timezone),
                 language=self.options.language,
                 date_order=self._date_order,
                 dotted_times=lambda: self._has_dotted_times,
                 date_words=self._date_words,
-                origin=origin,
             )
-        except AmbiguousDate as error:
-            raise DateOrderNeeded(f"{origin}: {error}") from None
-        except IntakeError as error:
-            return Refusal(origin, str(error))
+            articles += [
+                each if isinstance(each, Incoming) else _refusal(origin, row, each)
+                for each, origin, row in zip(built, origins, rows, strict=True)
+            ]
+        return articles
 
-    def _fields(self, row: TableRow, notices: Container[str] = ()) -> dict[str, str]:
-        # Rows of JSON need not be alike, so a late one may bring a field's first column.
-        unseen = (header for header in row.cells if header not in self.headers)
-        if len(self.headers) < 2 * limits.COLUMNS and (
-            new := list(filter(is_known_header, unseen))
-        ):
-            self.headers |= dict.fromkeys(new)
-            self.plan = plan_columns(self.headers, self.options.columns)
-        return pick_fields(row.cells, self.plan, notices)
+    def _under_one_plan(self, rows: list[TableRow]) -> Iterator[list[TableRow]]:
+        """The rows in runs, with `plan` brought up to date before each.
 
-    def _without_notices(self, article: Incoming | Refusal, row: TableRow) -> Incoming | Refusal:
-        if not self.notices or isinstance(article, Refusal) or not article.title:
-            return article
+        Rows of JSON need not be alike, so a late one may bring a field's first column.
+        """
+        start = 0
+        if self._new_headers(set().union(*[row.cells for row in rows])):
+            for at, row in enumerate(rows):
+                if self._new_headers(row.cells):
+                    yield rows[start:at]
+                    start = at
+                    self.headers |= dict.fromkeys(self._new_headers(row.cells))
+                    self.plan = plan_columns(self.headers, self.options.columns)
+        yield rows[start:]
+
+    def _new_headers(self, headers: Iterable[str]) -> list[str]:
+        if len(self.headers) >= 2 * limits.COLUMNS:
+            return []
+        return [each for each in headers if each not in self.headers and is_known_header(each)]
+
+    def _values(self, rows: Iterable[TableRow], *names: str) -> Iterator[tuple[str, ...]]:
+        """Only these fields of each row."""
+        for batch in _batches(rows):
+            for run in self._under_one_plan(batch):
+                fields = {name: own for name, own in self.plan.fields.items() if name in names}
+                plan = replace(self.plan, fields=fields)
+                columns = pick_columns([row.cells for row in run], plan)
+                yield from zip(*(columns.get(n, [""] * len(run)) for n in names), strict=True)
+
+    def _drop_notices(self, article: Incoming | Refusal, row: TableRow) -> None:
+        if isinstance(article, Refusal) or not article.title:
+            return
         if (text := without_notices(article.text, self.notices)) == article.text:
-            return article
+            return
         self.counts["notices"] += 1
         # Where the notice was all of it, another column may have the text.
-        if not text and isinstance(other := self._article(row, self.notices), Incoming):
-            text = without_notices(other.text, self.notices)
+        if not text and len(self.plan.fields.get("text", ())) > 1:
+            [other] = self._articles([row], self.notices)
+            text = without_notices(other.text, self.notices) if isinstance(other, Incoming) else ""
         article.text = text
-        return article
 
     def _date_order(self) -> str:
         return self.options.date_order or self.plan.export.date_order or self._order_in_file
 
     @cached_property
     def _order_in_file(self) -> str:
-        return order_shown_by(stated_date(self._fields(row)) for row in self.table.rows())
+        dates = self._values(self.table.rows(), "published", "time")
+        return order_shown_by(stated_date(day, time) for day, time in dates)
 
     @cached_property
     def _has_dotted_times(self) -> bool:
-        return times_are_dotted(self._fields(row).get("time", "") for row in self.table.rows())
+        return times_are_dotted(time for (time,) in self._values(self.table.rows(), "time"))
 
-    def _counted(self, article: Incoming | Refusal) -> Incoming | Refusal:
-        if isinstance(article, Incoming):
-            counts = self.counts
-            counts["articles"] += 1
-            counts["title"] += bool(article.title)
-            counts["text"] += bool(article.text)
-            counts["source"] += bool(article.publisher)
-            counts["published"] += article.published is not None
-            counts["undecoded"] += "\ufffd" in article.title or "\ufffd" in article.text
-        return article
+    def _count(self, articles: list[Incoming]) -> None:
+        self.counts.update(
+            articles=len(articles),
+            title=len([each for each in articles if each.title]),
+            text=len([each for each in articles if each.text]),
+            source=len([each for each in articles if each.publisher]),
+            published=len([each for each in articles if each.published]),
+            undecoded=len([a for a in articles if "\ufffd" in a.title or "\ufffd" in a.text]),
+        )
 
     def _conclude(self) -> None:
         found, counts = self.understanding, self.counts
@@ -191,7 +227,8 @@ class TableArticles:
     def _columns_in_use(self) -> dict[str, list[str]]:
         """The plan, but a text column that never served, such as a cut one, stands last."""
         fields = dict(self.plan.fields)
-        texts = [(row.cells, self._fields(row).get("text", "")) for row in self.sample]
+        picked = zip(self.sample, self._values(self.sample, "text"), strict=True)
+        texts = [(row.cells, text) for row, (text,) in picked]
         if "text" in fields and not self.plan.joins_text:
             served = {
                 h: sum(cells.get(h) == text != "" for cells, text in texts) for h in fields["text"]
@@ -230,6 +267,12 @@ class TableArticles:
         if counts["notices"]:
             example = max(sorted(self.notices), key=len)[:60]
             yield f"Texts that lost a repeated notice, such as “{example}”: {counts['notices']:,}."
+
+
+def _refusal(origin: str, row: TableRow, error: IntakeError) -> Refusal:
+    if isinstance(error, AmbiguousDate):
+        raise DateOrderNeeded(f"{origin}: {error}")
+    return Refusal(origin, row.problem or str(error))
 
 
 def _batches(rows: Iterable[TableRow]) -> Iterator[list[TableRow]]:

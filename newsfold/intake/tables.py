@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -275,11 +275,13 @@ def _object_table(
     def rows(most: int | None = None) -> Iterator[TableRow]:
         for number, item in islice(items(), most):
             try:
-                found = [json_rows.row_cells(each, positions) for each in objects_in(item)]
+                found = list(map(json_rows.row_cells, objects_in(item), repeat(positions)))
             except IntakeError as error:
                 yield TableRow(number, {}, str(error))
-            else:
-                yield from (TableRow(number, cells) for cells in found if any(cells.values()))
+                continue
+            for cells in found:
+                if any(cells.values()):
+                    yield TableRow(number, cells)
 
     headers = dict.fromkeys(key for row in rows(_OBJECTS_SAMPLED) for key in row.cells)
     return Table(name, list(headers)[: limits.COLUMNS], rows, format=format)

@@ -32,6 +32,8 @@ def without_site_name(title: str, *names: str) -> str:
     >>> without_site_name("Bridge reopens | Local news | The Daily Herald", "dailyherald.example")
     'Bridge reopens'
     """
+    if not _SEPARATOR.search(title):
+        return _without_name_before_colon(title, names)
     title = _without_leading_name(title, names)
     cuts = _cuts(title)
     ends = [cut.start() for cut in cuts[1:]] + [len(title)]
@@ -71,10 +73,13 @@ def _without_leading_name(title: str, names: tuple[str, ...]) -> str:
         first, rest = title[: cut.start()], title[cut.end() :]
         if letters(first) in _spellings(names) and " " in rest:
             return rest
+    return _without_name_before_colon(title, names)
+
+
+def _without_name_before_colon(title: str, names: tuple[str, ...]) -> str:
     first, _, rest = title.partition(": ")
     # One word before a colon is often the place that a site is named after: "Zagreb: …".
-    whole_names = (name for name in names if " " in first or not is_host(name))
-    is_name = " " in rest and spelling(first) in map(spelling, filter(None, whole_names))
+    is_name = " " in rest and spelling(first) in _whole_spellings(names, with_hosts=" " in first)
     return rest if is_name else title
 
 
@@ -118,6 +123,11 @@ def _is_full_name(words: list[str], site: str) -> bool:
     if not (words[0][0].isupper() and is_capitalised and is_name_of(name, site)):
         return False
     return len(words) == 2 or not is_name_of(" ".join(words[:-1]), site)
+
+
+@lru_cache(maxsize=10_000)
+def _whole_spellings(names: tuple[str, ...], *, with_hosts: bool) -> frozenset[str]:
+    return frozenset(spelling(name) for name in names if name and (with_hosts or not is_host(name)))
 
 
 @lru_cache(maxsize=10_000)

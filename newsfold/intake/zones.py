@@ -33,7 +33,8 @@ _UNABBREVIATED = {
 
 def split_zone(text: str) -> tuple[str, str]:
     """The date, and the name of its zone if that is one for `zone_named`."""
-    if text[-1:].isdigit() or not (named := _NAMED.fullmatch(text)):
+    is_one_word = " " not in text and "[" not in text and "(" not in text
+    if is_one_word or text[-1:].isdigit() or not (named := _NAMED.fullmatch(text)):
         return text, ""
     name = named["zone"].removesuffix(" Time")
     is_known = name in _PLACES or name in _SHARED or ("/" in name and name in _zone_names())
