@@ -1,6 +1,5 @@
 """The CSV that `cluster` and `export_events` write, and the CSV and workbook of a search."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
@@ -35,22 +34,27 @@ class ExportedArticle(NamedTuple):
     story: int | None
 
 
-class _Echo:
-    def write(self, line: str) -> str:
-        return line
-
-
 def csv_lines(results: Iterable[ExportedArticle], zone: tzinfo) -> Iterator[str]:
     """A row for each id given. A repeat has its original's event, and is no first story."""
-    writer = csv.writer(_Echo())
-    yield writer.writerow(HEADER)
-    for ids, event, first_story, novelty, source, published, title, *others in results:
+    yield ",".join(HEADER) + "\r\n"
+    for ids, event, first_story, novelty, source, published, title, url, language, story in results:
         when = published.astimezone(zone).isoformat() if published else ""
-        about = (spreadsheet_safe(source or ""), when, spreadsheet_safe(title), *others)
-        flags = ("", "") if novelty is None else (str(first_story).lower(), f"{novelty:.4f}")
+        about = (
+            f"{_quoted(spreadsheet_safe(source or ''))},{when},{_quoted(spreadsheet_safe(title))},"
+            f"{_quoted(url)},{_quoted(language)},{'' if story is None else story}\r\n"
+        )
+        flags = "," if novelty is None else f"{str(first_story).lower()},{novelty:.4f}"
         for given_id in dict.fromkeys(filter(None, ids)) or [""]:
-            yield writer.writerow((spreadsheet_safe(given_id), event, *flags, *about))
-            flags = flags if novelty is None else ("false", "0.0000")
+            own = _quoted(spreadsheet_safe(given_id))
+            yield f"{own},{'' if event is None else event},{flags},{about}"
+            flags = flags if novelty is None else "false,0.0000"
+
+
+def _quoted(cell: str) -> str:
+    """As `csv.writer` writes it, which takes several times as long over each character."""
+    if "," in cell or '"' in cell or "\n" in cell or "\r" in cell:
+        return '"' + cell.replace('"', '""') + '"'
+    return cell
 
 
 class ExportedMatch(NamedTuple):

@@ -161,19 +161,20 @@ class Result:
 
     def _exported(self) -> Iterator[ExportedArticle]:
         publishers = publisher_names(self.collected)
-        for number, article in enumerate(self.collected, start=1):
-            first, verdict = article.forms[0], self._verdict_of[number]
+        about = zip(self.collected, publishers, self.collected_languages, strict=True)
+        for number, (article, publisher, language) in enumerate(about, start=1):
+            verdict, event = self._verdict_of[number], self._final[number]
             yield ExportedArticle(
-                ids=[form.given_id for form in article.forms],
-                event=self._final[number],
-                first_story=verdict.first_story,
-                novelty=verdict.novelty,
-                source=publishers[number - 1],
-                published=first.published,
-                title=article.title,
-                url=article.url,
-                language=self.collected_languages[number - 1],
-                story=self.story_of[self._final[number]],
+                [form.given_id for form in article.forms],
+                event,
+                verdict.first_story,
+                verdict.novelty,
+                publisher,
+                article.forms[0].published,
+                article.title,
+                article.url,
+                language,
+                self.story_of[event],
             )
 
 

@@ -1,13 +1,17 @@
 """What commands write: output files and progress bars."""
 
 import sys
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from django.core.management import CommandError
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from newsfold.reading import Tracker, untracked
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 
 def check_output(output: Path, inputs: Iterable[Path] = ()) -> None:
@@ -21,11 +25,25 @@ def check_output(output: Path, inputs: Iterable[Path] = ()) -> None:
 def write_lines(output: Path, lines: Iterable[str]) -> None:
     """Write UTF-8 to the file, or to standard output for `-`."""
     with nullcontext(sys.stdout.buffer) if str(output) == "-" else output.open("wb") as file:
-        file.writelines(line.encode() for line in lines)
+        file.writelines(map(str.encode, lines))
 
 
-def progress_bars() -> Progress:
+@contextmanager
+def tracking() -> Iterator[Tracker]:
+    """Shows long loops as `progress_bars`, which are not even loaded unless there is a terminal."""
+    if not sys.stderr.isatty():
+        yield untracked
+        return
+    with progress_bars() as progress:
+        yield progress.track
+
+
+def progress_bars() -> "Progress":
     """They go to a terminal only, never into a pipe."""
+    # Imported late: it takes a moment to load.
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
     console = Console(stderr=True)
     return Progress(
         "{task.description}",

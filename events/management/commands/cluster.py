@@ -7,7 +7,7 @@ from django.core.management import BaseCommand
 
 import newsfold
 from events.management import options as shared
-from events.management.output import check_output, progress_bars, write_lines
+from events.management.output import check_output, tracking, write_lines
 from newsfold.memory import rare_collections
 
 
@@ -25,9 +25,9 @@ class Command(BaseCommand):
         check_output(output, files)
         # What the library warns of is printed below, in full.
         unwarned = warnings.catch_warnings(action="ignore", category=newsfold.IntakeWarning)
-        with shared.plain_errors(), progress_bars() as progress, unwarned, rare_collections():
+        with shared.plain_errors(), tracking() as track, unwarned, rare_collections():
             keywords = vars(shared.read_options(options)) | shared.method_options(options)
-            result = newsfold.cluster(files, track=progress.track, **keywords)
+            result = newsfold.cluster(files, track=track, **keywords)
             write_lines(output, result.csv_lines())
         out = self.stderr if str(output) == "-" else self.stdout
         understood = (line for each in result.reading.understandings for line in each.lines())
