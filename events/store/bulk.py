@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
-from itertools import islice
+from datetime import UTC, datetime
+from functools import cache, partial
+from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, TypeVar
 
@@ -13,12 +14,15 @@ from django.db.models.expressions import RawSQL
 
 # SQLite binds at most 32,766 values to a statement.
 VALUES_PER_QUERY = 5000
+ROWS_PER_STATEMENT = 100
 # Both database drivers take values of these types as they are.
 PLAIN_TYPES = {int, float, bool, str, bytes, type(None)}
 
 Item = TypeVar("Item")
 # One row, by field name. A foreign key goes by its name too, and holds the id: {"stream": 3}.
 FieldValues = Mapping[str, Any]
+Field = models.Field[Any, Any]
+Columns = dict[Field, list[Any]]
 
 
 def chunks(items: Iterable[Item], size: int = VALUES_PER_QUERY) -> Iterator[list[Item]]:
@@ -29,9 +33,9 @@ def chunks(items: Iterable[Item], size: int = VALUES_PER_QUERY) -> Iterator[list
 
 def among(integers: Iterable[int | None]) -> RawSQL | tuple[()]:
     """For `__in`: the ORM would spend longer on thousands of values than the database does."""
-    listed = ",".join(f"{value:d}" for value in integers if value is not None)
+    values = tuple([value for value in integers if value is not None])
     # SQL has no empty list, and excluding a list of NULL would exclude every row.
-    return RawSQL(listed, []) if listed else ()
+    return RawSQL(("%d," * len(values) % values)[:-1], []) if values else ()
 
 
 def by_key(column: str, values: dict[int, int]) -> RawSQL:
@@ -47,11 +51,12 @@ def reserve_ids(model: type[models.Model], count: int) -> Iterator[int]:
     table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            cursor.execute("SELECT pg_get_serial_sequence(%s, 'id')", [table])
             cursor.execute(
-                "SELECT nextval(%s) FROM generate_series(1, %s)", [cursor.fetchone()[0], count]
+                """SELECT array_agg(nextval((SELECT pg_get_serial_sequence(%s, 'id')::regclass)))
+                   FROM generate_series(1, %s)""",
+                [table, count],
             )
-            return iter(sorted(value for (value,) in cursor.fetchall()))
+            return iter(sorted(cursor.fetchone()[0]))
         # The transaction holds SQLite's only write lock, and an insert advances the sequence.
         cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table])
         last = cursor.fetchone()[0] or 0
@@ -66,17 +71,10 @@ def insert_rows(
     columns = _columns(model, rows, database)
     if not columns:
         return
-    quoted = ", ".join(f'"{column}"' for column in columns)
-    target = f"{model._meta.db_table} ({quoted})"
-    values = zip(*columns.values(), strict=True)
-    with database.cursor() as cursor, database.wrap_database_errors:
-        if database.vendor == "postgresql":
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in values:
-                    copy.write_row(row)
-        else:
-            marks = ", ".join(["%s"] * len(columns))
-            cursor.cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", list(values))
+    names = ", ".join(f'"{field.column}"' for field in columns)
+    write = _copy if database.vendor == "postgresql" else _insert
+    with database.wrap_database_errors:
+        write(model._meta.db_table, names, columns, database)
 
 
 def update_rows(model: type[models.Model], rows: Iterable[FieldValues]) -> None:
@@ -84,9 +82,8 @@ def update_rows(model: type[models.Model], rows: Iterable[FieldValues]) -> None:
     columns = _columns(model, rows, connections[DEFAULT_DB_ALIAS])
     if not columns:
         return
-    key = str(model._meta.pk.column)
-    keys = columns.pop(key)
-    assignments = ", ".join(f'"{column}" = %s' for column in columns)
+    key, keys = model._meta.pk.column, columns.pop(model._meta.pk)
+    assignments = ", ".join(f'"{field.column}" = %s' for field in columns)
     with connection.cursor() as cursor:
         cursor.executemany(
             f'UPDATE {model._meta.db_table} SET {assignments} WHERE "{key}" = %s',
@@ -99,10 +96,41 @@ def delete_rows(rows: models.QuerySet[Any]) -> int:
     return rows._raw_delete(rows.db) or 0
 
 
+def _copy(table: str, names: str, columns: Columns, database: BaseDatabaseWrapper) -> None:
+    """In the binary form, which neither side has to escape or parse."""
+    types, values = list(_column_types(table, names, database.alias)), list(columns.values())
+    for place, field in enumerate(columns):
+        if isinstance(field, models.JSONField):
+            # Binary jsonb is a version number and then the text.
+            types[place], values[place] = "text", [text and f"\x01{text}" for text in values[place]]
+    statement = f"COPY {table} ({names}) FROM STDIN BINARY"
+    with database.cursor() as cursor, cursor.copy(statement) as copy:
+        copy.set_types(types)
+        for row in zip(*values, strict=True):
+            copy.write_row(row)
+
+
+@cache
+def _column_types(table: str, names: str, using: str) -> tuple[int | str, ...]:
+    """A model may not know them: Django's many-to-many tables have wider ids than it says."""
+    with connections[using].cursor() as cursor:
+        cursor.execute(f"SELECT {names} FROM {table} LIMIT 0")
+        return tuple(column.type_code for column in cursor.description)
+
+
+def _insert(table: str, names: str, columns: Columns, database: BaseDatabaseWrapper) -> None:
+    """Many rows to a statement, because FTS5 writes out its index after each statement."""
+    marks = f"({','.join('?' * len(columns))})"
+    database.ensure_connection()
+    for rows in chunks(zip(*columns.values(), strict=True), ROWS_PER_STATEMENT):
+        statement = f"INSERT INTO {table} ({names}) VALUES {','.join([marks] * len(rows))}"
+        database.connection.execute(statement, [*chain.from_iterable(rows)])
+
+
 def _columns(
     model: type[models.Model], rows: Iterable[FieldValues], database: BaseDatabaseWrapper
-) -> dict[str, list[Any]]:
-    """The rows' values by database column, in the form that the driver takes."""
+) -> Columns:
+    """The rows' values by field, in the form that the driver takes."""
     listed = list(rows)
     if not listed:
         return {}
@@ -111,23 +139,31 @@ def _columns(
         raise ValueError(f"The rows for {model.__name__} do not all name the same fields.")
     by_name = {field.name: field for field in model._meta.fields} | {"pk": model._meta.pk}
     return {
-        str(by_name[name].column): _adapt(
-            by_name[name], list(map(itemgetter(name), listed)), database
-        )
+        by_name[name]: _adapt(by_name[name], list(map(itemgetter(name), listed)), database)
         for name in listed[0]
     }
 
 
-def _adapt(
-    field: models.Field[Any, Any], values: list[Any], database: BaseDatabaseWrapper
-) -> list[Any]:
+def _adapt(field: Field, values: list[Any], database: BaseDatabaseWrapper) -> list[Any]:
     adapter: Callable[[Any], Any]
     if isinstance(field, models.JSONField):
         adapter = (field.encoder or json.JSONEncoder)().encode
-    elif set(map(type, values)) <= PLAIN_TYPES:
-        return values
     elif isinstance(field, models.DateTimeField):
-        adapter = database.ops.adapt_datetimefield_value
+        if database.vendor == "postgresql":
+            return values
+        adapter = _as_sqlite_time
+    elif (
+        set(map(type, values)) <= PLAIN_TYPES
+        and field.get_internal_type() != "GenericIPAddressField"
+    ):
+        return values
     else:
         adapter = partial(field.get_db_prep_value, connection=database)
+    if values[0] is not None and all(value is values[0] for value in values):
+        return [adapter(values[0])] * len(values)
     return [None if value is None else adapter(value) for value in values]
+
+
+def _as_sqlite_time(moment: datetime) -> str:
+    """As Django writes it, without the checks that it makes of each value."""
+    return moment.astimezone(UTC).isoformat(" ").removesuffix("+00:00")

@@ -1,8 +1,11 @@
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
 import pytest
 from django.utils import timezone
 
-from events.models import Event, Stream
-from events.store.bulk import insert_rows, update_rows
+from events.models import Decision, Event, Stream
+from events.store.bulk import ROWS_PER_STATEMENT, insert_rows, update_rows
 
 pytestmark = pytest.mark.django_db
 
@@ -25,3 +28,18 @@ def test_values_go_by_name_whatever_their_order():
 def test_rows_that_name_different_fields_are_refused(other):
     with pytest.raises((ValueError, KeyError)):
         update_rows(Event, [{"pk": 1, "number": 1}, other])
+
+
+def test_rows_are_stored_as_the_orm_would_store_them():
+    stream = Stream.objects.create(name="bulk").pk
+    twice = datetime(2026, 10, 25, 2, 30, tzinfo=ZoneInfo("Europe/Zagreb"))
+    times = [twice, twice.replace(fold=1), datetime(1, 1, 3, microsecond=5, tzinfo=UTC)]
+    details = [None, {}, {"ž\t": ["\\N", "%s ?", 1.5, None]}, ""]
+    rows = [
+        {"kind": "\\.\n'ž", "created": times[n % 3], "detail": details[n % 4], "score": n or None}
+        for n in range(ROWS_PER_STATEMENT + 1)
+    ]
+    insert_rows(Decision, [{"stream": stream, "number": n, **row} for n, row in enumerate(rows, 1)])
+    for number, row in enumerate(rows, 1):
+        same = Decision.objects.filter(number=number, created=row["created"])
+        assert list(same.values(*row)) == [row | {"created": row["created"].astimezone(UTC)}]
