@@ -14,7 +14,7 @@ from events.models import Article, SearchEntry, Stream
 from events.store.bulk import FieldValues, among, delete_rows, insert_rows
 from newsfold.text.language import canonical
 from newsfold.text.query import AllOf, AnyOf, Condition, Not, Phrase, Words
-from newsfold.text.search import index_entry, query_terms, stem_mark
+from newsfold.text.search import IndexEntry, index_entry, query_terms, stem_mark
 
 MOST_LISTED = 15_000
 # With the overhead of each term, this many stay under a tsvector's megabyte.
@@ -34,7 +34,11 @@ class Stemming(NamedTuple):
 
 def add(articles: Iterable[FieldValues]) -> None:
     """Index articles, given as their `id`, `title`, `text` and `language`."""
-    rows = [{"article": a["id"], **_entry(a["title"], a["text"], a["language"])} for a in articles]
+    entries = ((a["id"], _entry(a["title"], a["text"], a["language"])) for a in articles)
+    rows = [
+        {"article": pk, "title": title, "text": text, "terms": terms}
+        for pk, (title, text, terms) in entries
+    ]
     insert_rows(SearchEntry, rows)
 
 
@@ -45,10 +49,10 @@ def renew(article_ids: Collection[int]) -> None:
     add(articles.values("id", "title", "text", "language"))
 
 
-def _entry(title: str, text: str, language: str) -> dict[str, str]:
+def _entry(title: str, text: str, language: str) -> IndexEntry:
     """Of a text with more terms than an entry holds, the beginning's."""
-    entry = index_entry(title, text, language)._asdict()
-    fits = sum(len(part.encode()) for part in entry.values()) <= ENTRY_BYTES
+    entry = index_entry(title, text, language)
+    fits = len("".join(entry).encode()) <= ENTRY_BYTES
     return entry if fits or not text else _entry(title, text[: len(text) // 2], language)
 
 

@@ -1,15 +1,15 @@
 """Terms for the database's full-text index: blind to case, accents and inflection."""
 
-import re
 import threading
 import unicodedata
-from functools import lru_cache, partial
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from newsfold.text.analysis import LONGEST_TOKEN
 from newsfold.text.cache import WordCache
-from newsfold.text.language import Reducer, canonical, stemmer_for
+from newsfold.text.language import canonical, stemmer_for
 from newsfold.text.tokens import is_unspaced, ngrams, tokens
 
 # Raise this when the index terms change, so that stored indexes are renewed.
@@ -20,9 +20,8 @@ _PLAIN = str.maketrans(
 )
 # Croatian softens a stem's last consonant before -i, which its stemmer leaves: Rijeka, u Rijeci.
 _HARDENED = {"ci": "ka", "zi": "ga"}
-# That stemmer also takes names for verbs (Omiš, Dinamo), and misses a fleeting a: Zadar, u Zadru.
-_CASE_ENDING = re.compile(r"(?<=\w{4})(?:[aeiou]|[oe]m|[ai]ma)$")
-_FLEETING_A = re.compile(r"(?<=\w\w[^aeiou])a(?=[cjklmnr]$)")
+_CASE_ENDINGS = frozenset(["a", "e", "i", "o", "u", "om", "em", "ama", "ima"])
+_STOPS = ".,:;!?()'\"‘’“”„"
 SHORTEST_ROOT = 4
 LONGEST_ENDING = 3
 
@@ -35,7 +34,7 @@ class IndexEntry(NamedTuple):
 
     title: str  # its `plain_words`, which serve phrases and prefixes
     text: str
-    terms: str  # the `index_terms` of both and of the title alone, each after its `stem_mark`
+    terms: str  # the `index_terms` of the title alone and of both, each after its `stem_mark`
 
 
 def index_entry(title: str, text: str, language: str) -> IndexEntry:
@@ -43,13 +42,7 @@ def index_entry(title: str, text: str, language: str) -> IndexEntry:
     >>> index_entry("Fires", "Łódź", "en")
     IndexEntry(title='fires', text='lodz', terms='__en_fire _en_fire _en_lodz')
     """
-    in_title = index_terms(title, language)
-    marked = (
-        (stem_mark(language, in_title=True), in_title),
-        (stem_mark(language), in_title | index_terms(text, language)),
-    )
-    terms = " ".join(mark + f" {mark}".join(sorted(stems)) for mark, stems in marked if stems)
-    return IndexEntry(" ".join(plain_words(title)), " ".join(plain_words(text)), terms)
+    return _indexer(language).entry(title, text)
 
 
 def stem_mark(language: str, *, in_title: bool = False) -> str:
@@ -68,7 +61,7 @@ def plain_words(text: str) -> list[str]:
 
 def index_terms(text: str, language: str) -> set[str]:
     """Lower-case alphanumeric tokens under which to find the text."""
-    return set(chain.from_iterable(map(_index_cache(language).__getitem__, text.split())))
+    return _indexer(language).terms(text)
 
 
 def query_terms(query: str, language: str) -> list[set[str]]:
@@ -78,49 +71,93 @@ def query_terms(query: str, language: str) -> list[set[str]]:
         if is_unspaced(token):
             wanted += [{pair} for pair in ngrams(_fold(token), 2)]
         else:
-            wanted.append(_roots(token, language, may_be_name=True))
+            wanted.append(_indexer(language).roots(token, may_be_name=True))
     return [alternatives for each in wanted if (alternatives := each - {""})]
 
 
+class _Indexer:
+    """One language's terms. Words repeat, so it remembers each one's share of an entry."""
+
+    def __init__(self, language: str) -> None:
+        self._stem = stemmer_for(language)
+        self._is_croatian = canonical(language) == "hr"
+        self._mark = f" {stem_mark(language)}"
+        self._title_mark = f" {stem_mark(language, in_title=True)}"
+        self._shares = WordCache(self._share_of)
+
+    def entry(self, title: str, text: str) -> IndexEntry:
+        title_words, title_terms = self._read(title)
+        text_words, text_terms = self._read(text)
+        in_title = "".join(dict.fromkeys(title_terms)).replace(self._mark, self._title_mark)
+        anywhere = "".join(dict.fromkeys(title_terms + text_terms))
+        return IndexEntry(
+            "".join(title_words)[1:], "".join(text_words)[1:], (in_title + anywhere)[1:]
+        )
+
+    def terms(self, text: str) -> set[str]:
+        return set("".join(self._read(text)[1]).split(self._mark)) - {""}
+
+    def roots(self, token: str, may_be_name: bool) -> set[str]:
+        word = token[:LONGEST_TOKEN].lower()
+        # People leave accents out, and a stemmer may then cut elsewhere: stem every spelling.
+        folded = _fold(word)
+        spellings = {word, folded, _fold(word.replace("đ", "dj")) if "đ" in word else folded}
+        if (stem := self._stem) is None:
+            return {root for spelling in spellings for root in _truncations(_fold(spelling))}
+        roots = set()
+        if self._is_croatian:
+            spellings |= _croatian_forms(word, may_be_name)
+            roots.add(_croatian_root(folded))
+        with _stemming:
+            for spelling in spellings:
+                roots.add(_fold(stem(spelling) or spelling))
+        return roots
+
+    def _read(self, text: str) -> tuple[tuple[str, ...], ...]:
+        return tuple(zip(*map(self._shares.__getitem__, text.split()), strict=True)) or ((), ())
+
+    def _share_of(self, word: str) -> tuple[str, str]:
+        """Its plain words and its marked terms, each after a space."""
+        found = tokens(word, compounds=False)
+        if len(found) == 1 and found[0] == word.strip(_STOPS) != word:
+            return self._shares[found[0]]
+        plain = terms = ""
+        for token in found:
+            plain += " ".join(["", *_plain_parts_of(token)])
+            terms += self._mark.join(["", *sorted(self._terms_of(token) - {""})])
+        return plain, terms
+
+    def _terms_of(self, token: str) -> set[str]:
+        if is_unspaced(token):
+            return {*(folded := _fold(token)), *ngrams(folded, 2)}
+        return self.roots(token, may_be_name=token[0].isupper())
+
+
+_indexer = lru_cache(maxsize=32)(_Indexer)
+
+
 def _plain_parts(word: str) -> tuple[str, ...]:
-    parts: list[str] = []
-    for token in tokens(word, compounds=False):
-        parts += _fold(token) if is_unspaced(token) else [_fold(token[:LONGEST_TOKEN].lower())]
-    return tuple(filter(None, parts))
+    return tuple(chain.from_iterable(map(_plain_parts_of, tokens(word, compounds=False))))
+
+
+def _plain_parts_of(token: str) -> Sequence[str]:
+    if is_unspaced(token):
+        return _fold(token)
+    return [folded] if (folded := _fold(token[:LONGEST_TOKEN].lower())) else []
 
 
 _plain_cache = WordCache(_plain_parts)
 
 
-@lru_cache(maxsize=32)
-def _index_cache(language: str) -> WordCache[tuple[str, ...]]:
-    return WordCache(partial(_word_terms, language=language))
-
-
-def _word_terms(word: str, language: str) -> tuple[str, ...]:
-    terms: set[str] = set()
-    for token in tokens(word, compounds=False):
-        if is_unspaced(token):
-            terms.update(folded := _fold(token), ngrams(folded, 2))
-        else:
-            terms.update(_roots(token, language, may_be_name=token[0].isupper()))
-    return tuple(terms - {""})
-
-
-def _roots(token: str, language: str, may_be_name: bool) -> set[str]:
-    word = token[:LONGEST_TOKEN].lower()
-    # People leave accents out, and a stemmer may then cut elsewhere: stem every spelling.
-    folded = _fold(word)
-    spellings = {word, folded, _fold(word.replace("đ", "dj")) if "đ" in word else folded}
-    if (stem := _stemmer(language)) is None:
-        return {root for spelling in spellings for root in _truncations(_fold(spelling))}
-    if canonical(language) == "hr":
-        spellings |= _croatian_forms(word, may_be_name)
-    with _stemming:
-        roots = {_fold(stem(spelling) or spelling) for spelling in spellings}
-    if canonical(language) == "hr":
-        roots.add(_FLEETING_A.sub("", _CASE_ENDING.sub("", folded)))
-    return roots
+def _croatian_root(folded: str) -> str:
+    """Its stemmer takes names for verbs (Omiš, Dinamo), and misses a fleeting a: Zadar, Zadru."""
+    for length in (3, 2, 1):
+        if folded[-length:] in _CASE_ENDINGS and len(folded) - length >= SHORTEST_ROOT:
+            folded = folded[:-length]
+            break
+    if len(folded) > 4 and folded[-2] == "a" and folded[-1] in "cjklmnr":
+        return folded if folded[-3] in "aeiou" else folded[:-2] + folded[-1]
+    return folded
 
 
 def _croatian_forms(word: str, may_be_name: bool) -> set[str]:
@@ -144,13 +181,18 @@ def _truncations(word: str) -> set[str]:
     return {word, *(word[:length] for length in range(shortest, len(word)))}
 
 
-@lru_cache(maxsize=64)
-def _stemmer(language: str) -> Reducer | None:
-    return stemmer_for(language)
-
-
 def _fold(word: str) -> str:
     if word.isascii() and word.isalnum():
         return word
+    if (plain := word.translate(_LATIN)).isascii() and plain.isalnum():
+        return plain
+    return _without_accents(word)
+
+
+def _without_accents(word: str) -> str:
     letters = unicodedata.normalize("NFKD", word).casefold().translate(_PLAIN)
     return unicodedata.normalize("NFC", "".join(filter(str.isalnum, letters)))
+
+
+# What becomes of each Latin letter, which is quicker to look up than to work out.
+_LATIN = [_without_accents(chr(code)) for code in range(0x250)]
