@@ -51,7 +51,9 @@ class Sighting(models.Model):
     The numbers are the hashes of newsfold.intake.identity.Keys.
     """
 
-    article = models.ForeignKey(Article, models.CASCADE, related_name="sightings", db_index=False)
+    article = models.ForeignKey(
+        Article, models.CASCADE, related_name="sightings", db_index=False, db_constraint=False
+    )
     given_id = models.CharField(max_length=500, blank=True)
     url = models.CharField("address", max_length=2048, blank=True)
     content = models.BigIntegerField()

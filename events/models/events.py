@@ -86,8 +86,8 @@ class Event(models.Model):
 
 
 class Seed(models.Model):
-    event = models.OneToOneField(Event, models.CASCADE, primary_key=True)
-    article = models.ForeignKey(Article, models.CASCADE, related_name="seeds")
+    event = models.OneToOneField(Event, models.CASCADE, primary_key=True, db_constraint=False)
+    article = models.ForeignKey(Article, models.CASCADE, related_name="seeds", db_constraint=False)
     figures = models.JSONField(default=dict)
 
     def __str__(self) -> str:
@@ -97,8 +97,10 @@ class Seed(models.Model):
 class Membership(models.Model):
     """An article's place in its event, and why the method put it where it first went."""
 
-    article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
-    event = models.ForeignKey(Event, models.CASCADE, related_name="memberships")
+    article = models.OneToOneField(Article, models.CASCADE, primary_key=True, db_constraint=False)
+    event = models.ForeignKey(
+        Event, models.CASCADE, related_name="memberships", db_constraint=False
+    )
     is_report = models.BooleanField(help_text="Else a follow-up.")
     number = models.BigIntegerField(help_text="Its turn in the stream's order of decisions.")
 

@@ -13,6 +13,7 @@ from events.models import (
     Membership,
     OwedAlert,
     Receipt,
+    Seed,
     Stream,
 )
 from events.store.addresses import grouped
@@ -85,6 +86,9 @@ def _of_events(stream: Stream) -> dict[str, QuerySet[Any]]:
     live, merged = stream.events.filter(merged_into=None), stream.events.exclude(merged_into=None)
     return {
         "events are empty": live.filter(~filled),
+        "seeds name no article": Seed.objects.filter(
+            ~Exists(stream.articles.filter(pk=OuterRef("article"))), event__stream=stream
+        ),
         "events have no number": live.filter(number=None),
         "merged events still hold articles or a number": merged.filter(
             filled | Q(number__isnull=False)
