@@ -33,7 +33,8 @@ ALLOWED_HOSTS = env.list("NEWSFOLD_HOSTS", default=["localhost", "127.0.0.1", "[
 INSTALLED_APPS = [
     "events",
     "evaluation",
-    "django.contrib.admin",
+    # config.urls finds the admin's pages, so that commands and workers need not load them.
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -6,6 +6,7 @@ from django.urls import include, path
 
 from events.accounts.unsent import unsent_form
 
+admin.autodiscover()
 admin.site.site_header = admin.site.site_title = "Newsfold"
 admin.site.index_title = "Administration"
 

@@ -11,6 +11,7 @@ from events.pipeline.tasks import recluster_streams
 from events.store.articles import store_articles
 from tests.news import FIRE, VOTE, article, invented_news, publish
 
+admin.autodiscover()
 MODELS = [model for model in admin.site._registry if model._meta.app_label == "events"]
 SETTINGS = {"name": "news", "timezone": "UTC", "language": "en", "method": "c3m"}
 
@@ -76,3 +77,7 @@ def test_the_ticked_feeds_are_paused_and_resumed(admin_client, stream):
         sent = {"action": action, "_selected_action": ticked.pk}
         admin_client.post("/admin/events/feed/", sent)
         assert list(stream.feeds.filter(paused=True)) == paused
+
+
+def test_the_admin_passes_its_system_checks():
+    assert admin.site.check(None) == []

@@ -27,6 +27,7 @@ def site(stream, admin_user):
 
 def pages(site):
     own = [site.fill(path) for name, path in routes() if not name.startswith(("admin:", "logout"))]
+    admin.autodiscover()
     models = [model._meta for model in admin.site._registry if model._meta.app_label != "axes"]
     return own + [reverse(f"admin:{meta.app_label}_{meta.model_name}_add") for meta in models]
 
