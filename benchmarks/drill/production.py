@@ -36,7 +36,7 @@ PATIENCE_SECONDS, NUDGE_SECONDS = 240, 0.7
 TABLES = {
     "storing": ("article", "sighting", "pending"),
     "analysing": ("storedfeatures",),
-    "placing": ("event", "story", "seed", "membership", "decision", "term"),
+    "placing": ("event", "story", "seed", "membership", "decision", "term", "storedfeatures"),
     "describing": ("eventdescription", "stalemark", "descriptioncursor"),
     "alerting": ("watch", "hit", "listedarticle", "owedalert", "delivery"),
     "undoing": ("article", "receipt", "membership", "import", "decision"),
@@ -111,7 +111,7 @@ class Drill:
     def _break_stage(self, stage: str) -> None:
         job = send_alerts if stage == "alerting" else cluster_pending
         with self._trap("cluster", stage) as trap:
-            self._post(self.news)
+            self._post(self.mended if stage == "analysing" else self.news)
             # A second kill hits the same articles as they go singly. Some more would look like an
             # article that kills its worker, which is rightly set aside.
             if stage in ("analysing", "placing") and self.rng.random() < 0.25:

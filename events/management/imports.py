@@ -10,7 +10,8 @@ from django.conf import settings
 from django.core.management import CommandError
 from rich.progress import Progress
 
-from events.models import Import, Stream
+from events.models import DescriptionCursor, Import, Stream
+from events.pipeline.describing import describe_all
 from events.pipeline.importing import last_to_regroup, regroup_once_placed
 from events.pipeline.linking import link_if_behind
 from events.pipeline.placing import Clusterer
@@ -25,6 +26,9 @@ INTERRUPTED = 130  # what a shell reports after Ctrl+C
 NO_WORKER = "No worker answers. The articles are stored, and will be clustered once one runs."
 # With no progress and no sign of a worker for this long, nobody is coming.
 PATIENCE_SECONDS = 20
+# If the workers describe nothing for this long, the command does it.
+DESCRIBING_PATIENCE_SECONDS = 5
+POLL_SECONDS = 0.2
 
 
 def existing_import(number: int) -> Import:
@@ -76,6 +80,28 @@ def await_events(stream: Stream, last_id: int, progress: Progress) -> bool:
     return True
 
 
+def await_descriptions(stream: Stream, progress: Progress) -> None:
+    progress.add_task("Describing", total=None)
+    if settings.CELERY_BROKER_URL:
+        _wait_while_workers_describe(Stream.objects.get(pk=stream.pk))
+    describe_all(stream.pk)
+
+
+def _wait_while_workers_describe(stream: Stream) -> None:
+    """Only one process can describe a stream at a time, and a second would learn its words anew."""
+    if not stream.last_decision:
+        return
+    cluster_pending.wake()
+    cursor = DescriptionCursor.objects.filter(stream=stream).values_list("revision", "position")
+    seen, last_sign = cursor.first(), time.monotonic()
+    while time.monotonic() - last_sign < DESCRIBING_PATIENCE_SECONDS:
+        if seen and seen[1] >= stream.last_decision and not stream.stale_marks.exists():
+            return
+        time.sleep(POLL_SECONDS)
+        if (now := cursor.first()) != seen:
+            seen, last_sign = now, time.monotonic()
+
+
 def _fail_if_paused(stream: Stream, problem: str) -> None:
     if problem:
         raise CommandError(f"Your change is stored, but the stream {stream} is paused. {problem}")
@@ -118,5 +144,5 @@ def _wait_for_workers(backlog: Iterator[int]) -> bool:
                 return False
             last_sign = time.monotonic()
             cluster_pending.wake()
-        time.sleep(0.2)
+        time.sleep(POLL_SECONDS)
     return True

@@ -67,7 +67,8 @@ class Stream(models.Model):
     # While older articles are being linked into stories, the number of the last one that is.
     linked_until = models.BigIntegerField(null=True, editable=False)
 
-    # Committed before a batch starts, so that a killed batch leaves a trace.
+    # When a worker expects to decide the batch that it has taken. It is committed beforehand, so
+    # that a killed batch leaves a trace.
     claimed = models.DateTimeField(null=True, editable=False)
     # Pending articles up to this id were in a batch that did not finish, and go singly.
     suspect_until = models.BigIntegerField(default=0, editable=False)

@@ -1,4 +1,8 @@
-"""The stage before placing: finds each article's features and stores them, under no stream lock."""
+"""Finds each article's features and stores them, under no stream lock.
+
+Slow analysis is a stage before placing, which any number of workers share. Quick analysis would
+cost less than that stage's claims, so the worker that places a batch analyses it too.
+"""
 
 import logging
 from collections.abc import Sequence
@@ -12,14 +16,25 @@ from events.store.locks import taking_in
 from events.store.methods import online_method
 from events.store.recording import Arrival
 from newsfold.clustering.settings import Settings
-from newsfold.text.analysis import Analyser
+from newsfold.text.analysis import CHAINS, Analyser
 from newsfold.text.encoder import EncoderError
 from newsfold.text.features import Features
 
 # An encoder is a hundred times slower than words alone, and a claim must not run out.
 ENCODED_BATCH_SIZE = 50
+SHARED_BATCH_SIZE = 500
+SLOW_REPRESENTATIONS = ("lemma", CHAINS)
 
 logger = logging.getLogger(__name__)
+
+
+def is_shared(stream: Stream, analyser: Analyser) -> bool:
+    """Whether the stream's articles go through the `AnalysingStage`."""
+    return bool(analyser.encoder) or stream.settings.representation in SLOW_REPRESENTATIONS
+
+
+def analyse(analyser: Analyser, arrivals: Sequence[Arrival]) -> list[Features]:
+    return analyser.analyse_all([(each.title, each.text, each.language) for each in arrivals])
 
 
 class AnalysingStage:
@@ -38,7 +53,7 @@ class AnalysingStage:
             analyser.encoder.load()
             size = min(size, ENCODED_BATCH_SIZE)
         unanalysed.clear_encoder_error(stream)
-        batch = unanalysed.claim(stream, size)
+        batch = unanalysed.claim(stream, min(size, SHARED_BATCH_SIZE))
         try:
             unanalysed.finish(analyser, *_analyse_each(analyser, batch))
         except EncoderError:
@@ -61,7 +76,8 @@ def features_of_placed(
 ) -> list[Features]:
     """For a replay: the stored features, and new ones where this analyser has none yet."""
     features = stored_features(analyser, arrivals)
-    if new := [(each, _analyse(analyser, each)) for each in arrivals if each.id not in features]:
+    if missing := [each for each in arrivals if each.id not in features]:
+        new = list(zip(missing, analyse(analyser, missing), strict=True))
         with taking_in(stream.pk):
             articles = Article.objects.filter(pk__in=among(each.id for each, _ in new))
             unpruned = set(articles.values_list("pk", flat=True))
@@ -77,14 +93,10 @@ def _analyse_each(
     analysed, errors = [], {}
     for arrival in batch:
         try:
-            analysed.append((arrival, _analyse(analyser, arrival)))
+            analysed.append((arrival, analyse(analyser, [arrival])[0]))
         except Exception as error:
             if analyser.encoder:
                 analyser.encoder.load()  # If it fails on any text, the fault is not the article's.
             logger.exception("The article %d could not be analysed", arrival.id)
             errors[arrival.id] = ascii(error)[:1000]
     return analysed, errors
-
-
-def _analyse(analyser: Analyser, arrival: Arrival) -> Features:
-    return analyser.analyse(arrival.title, arrival.text, arrival.language)

@@ -7,20 +7,23 @@ go first, so that today's page is the first to fill after an upgrade or a reset.
 import logging
 import math
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from events.models import Decision, DescriptionCursor, Stream
 from events.selectors.undescribed import ArticleReader
 from events.store import descriptions
+from events.store.bulk import chunks
 from events.store.descriptions import Kind
 from events.store.locks import deciding, let_writers_in
 from events.store.pending import DATABASE_TROUBLE
 from newsfold.stories.descriptions import LEARNED_FROM, describe_event, learn_glossaries
-from newsfold.stories.short_names import describe_story
+from newsfold.stories.short_names import EventOnDay, describe_story
 
 EVENTS_A_STEP, STORIES_A_STEP = 1000, 200
+# A step that is cut short has then read little in vain.
+EVENTS_A_READ, STORIES_A_READ = 100, 20
 # Glossaries are learned again after LEARNED_FROM more articles. A stream with fewer than that
 # learns whenever it has grown by this factor, and is then described afresh.
 GROWTH = 1.5
@@ -32,10 +35,31 @@ Described = TypeVar("Described")
 logger = logging.getLogger(__name__)
 
 
-def describe_streams(seconds_allowed: float) -> bool:
+class Traffic:
+    """The work to which describing gives way. In this class there is none."""
+
+    def is_waiting(self) -> bool:
+        return False
+
+    def let_pass(self) -> None:
+        """Do the work that is waiting. It is never called under a lock."""
+
+    def passing_between(self, items: Iterable[Any]) -> Iterator[Any]:
+        for item in items:
+            yield item
+            self.let_pass()
+
+
+NO_TRAFFIC = Traffic()
+
+
+def describe_streams(
+    seconds_allowed: float, traffic: Traffic = NO_TRAFFIC, put_off: Collection[int] = ()
+) -> bool:
     """Give the streams a step each in turn. Returns whether time ran out first."""
     deadline = time.monotonic() + seconds_allowed
-    while sum(map(_guarded_step, Stream.objects.all())):
+    while sum(_guarded_step(each, traffic) for each in Stream.objects.exclude(pk__in=put_off)):
+        traffic.let_pass()
         if time.monotonic() > deadline:
             return True
         let_writers_in()
@@ -57,32 +81,30 @@ def describe_briefly(stream_id: int) -> None:
 def describe_correction(correction: Decision) -> None:
     """Describe what a correction touched, however much else is stale."""
     events = {correction.event_id, correction.source_id} - {None}
-    with _describing(correction.stream_id) as (stream, reader):
-        _describe_events(stream, reader, {pk for pk in events if pk})
+    with _describing(correction.stream_id) as (stream, _):
+        reader = ArticleReader(stream)
+        _describe_events(stream, reader, [pk for pk in events if pk])
         stories = {correction.story_id, correction.source_story_id}
         stories.update(stream.events.filter(pk__in=events).values_list("story", flat=True))
         stories.update(descriptions.newest_marked(stream, Kind.STORY, STORIES_A_STEP // 10))
-        _describe_stories(stream, reader, {pk for pk in stories if pk})
+        _describe_stories(stream, reader, [pk for pk in stories if pk])
 
 
-def step(stream: Stream) -> bool:
-    """Describe one batch. Returns whether a full batch was done, so that more may be waiting."""
+def step(stream: Stream, traffic: Traffic = NO_TRAFFIC) -> bool:
+    """Describe one batch, or less if traffic waits. Returns whether more may be stale."""
     if not descriptions.is_behind(stream):
         return False
-    _learn_if_due(stream)
-    with _describing(stream.pk) as (locked, reader):
-        events = descriptions.newest_marked(locked, Kind.EVENT, EVENTS_A_STEP)
-        _describe_events(locked, reader, events)
-        if len(events) == EVENTS_A_STEP:
-            return True
-        stories = descriptions.newest_marked(locked, Kind.STORY, STORIES_A_STEP)
-        _describe_stories(locked, reader, stories)
-        return descriptions.is_behind(locked)
+    with _describing(stream.pk) as (locked, cursor):
+        if locked.last_number < min(GROWTH * cursor.learned_at, cursor.learned_at + LEARNED_FROM):
+            return _describe_marked(locked, traffic)
+    _learn(locked, cursor.learned_at, traffic)
+    with _describing(stream.pk) as (locked, _):
+        return _describe_marked(locked, traffic)
 
 
-def _guarded_step(stream: Stream) -> bool:
+def _guarded_step(stream: Stream, traffic: Traffic) -> bool:
     try:
-        return step(stream)
+        return step(stream, traffic)
     except DATABASE_TROUBLE:
         raise
     except Exception:
@@ -91,58 +113,82 @@ def _guarded_step(stream: Stream) -> bool:
 
 
 @contextmanager
-def _describing(stream_id: int) -> Iterator[tuple[Stream, ArticleReader]]:
+def _describing(stream_id: int) -> Iterator[tuple[Stream, DescriptionCursor]]:
     with deciding(stream_id) as stream:
-        cursor = _followed_cursor(stream)
+        cursor, _ = DescriptionCursor.objects.get_or_create(stream=stream)
+        descriptions.follow_log(stream, cursor)
         cursor.revision += 1
         cursor.save()
-        yield stream, ArticleReader(stream)
+        yield stream, cursor
 
 
-def _followed_cursor(stream: Stream) -> DescriptionCursor:
-    cursor, _ = DescriptionCursor.objects.get_or_create(stream=stream)
-    descriptions.follow_log(stream, cursor)
-    return cursor
-
-
-def _learn_if_due(stream: Stream) -> None:
+def _learn(stream: Stream, learned_at: int, traffic: Traffic) -> None:
     """The learning itself is done without the lock."""
-    with deciding(stream.pk) as locked:
-        cursor = _followed_cursor(locked)
-        cursor.save()
-    learned_at = cursor.learned_at
-    if locked.last_number < min(GROWTH * learned_at, learned_at + LEARNED_FROM):
-        return
-    glossaries = learn_glossaries(ArticleReader(locked).latest(LEARNED_FROM))
+    articles = ArticleReader(stream).latest(LEARNED_FROM)
+    glossaries = learn_glossaries(articles, traffic.passing_between)
     with deciding(stream.pk):
-        descriptions.save_glossaries(locked, glossaries)
-        DescriptionCursor.objects.filter(stream=stream).update(learned_at=locked.last_number)
+        descriptions.save_glossaries(stream, glossaries)
+        DescriptionCursor.objects.filter(stream=stream).update(learned_at=stream.last_number)
         if learned_at < LEARNED_FROM:
-            descriptions.mark_everything(locked)
+            descriptions.mark_everything(stream)
 
 
-def _describe_events(stream: Stream, reader: ArticleReader, event_ids: Collection[int]) -> None:
-    described = _each(describe_event, event_ids, reader.events(event_ids), stream)
-    descriptions.save_events(stream, described)
+def _describe_marked(stream: Stream, traffic: Traffic) -> bool:
+    """A story is described from its events' descriptions, so those come first."""
+    reader = ArticleReader(stream)
+    events = descriptions.newest_marked(stream, Kind.EVENT, EVENTS_A_STEP)
+    done = _describe_events(stream, reader, events, traffic)
+    if done < len(events) or done == EVENTS_A_STEP:
+        return True
+    stories = descriptions.newest_marked(stream, Kind.STORY, STORIES_A_STEP)
+    _describe_stories(stream, reader, stories, traffic)
+    return descriptions.is_behind(stream)
 
 
-def _describe_stories(stream: Stream, reader: ArticleReader, story_ids: Collection[int]) -> None:
-    developments = reader.stories(descriptions.with_several_events(story_ids))
-    descriptions.save_stories(stream, _each(describe_story, story_ids, developments, stream))
+def _describe_events(
+    stream: Stream, reader: ArticleReader, event_ids: list[int], traffic: Traffic = NO_TRAFFIC
+) -> int:
+    """Returns how many it got to."""
+    events = _read(reader.events, event_ids, EVENTS_A_READ)
+    if described := _each(describe_event, events, stream, traffic):
+        descriptions.save_events(stream, described)
+    return len(described)
+
+
+def _describe_stories(
+    stream: Stream, reader: ArticleReader, story_ids: list[int], traffic: Traffic = NO_TRAFFIC
+) -> None:
+    def developments(ids: list[int]) -> dict[int, list[EventOnDay]]:
+        return reader.stories(descriptions.with_several_events(ids))
+
+    stories = _read(developments, story_ids, STORIES_A_READ)
+    if described := _each(describe_story, stories, stream, traffic):
+        descriptions.save_stories(stream, described)
+
+
+def _read(
+    read: Callable[[list[int]], Mapping[int, Sequence[Given]]], ids: list[int], size: int
+) -> Iterator[tuple[int, Sequence[Given]]]:
+    for some in chunks(ids, size):
+        found = read(some)
+        yield from ((pk, found.get(pk, ())) for pk in some)
 
 
 def _each(
     describe: Callable[[Sequence[Given], str], Iterator[Described]],
-    ids: Collection[int],
-    given: Mapping[int, Sequence[Given]],
+    given: Iterable[tuple[int, Sequence[Given]]],
     stream: Stream,
+    traffic: Traffic,
 ) -> dict[int, list[Described]]:
     """One that fails is left undescribed, and does not hold up the rest."""
-    described: dict[int, list[Described]] = {pk: [] for pk in ids}
+    described: dict[int, list[Described]] = {}
     language = stream.settings.language
-    for pk, parts in given.items():
+    for pk, parts in given:
         try:
-            described[pk] = list(describe(parts, language))
+            described[pk] = list(describe(parts, language)) if parts else []
         except Exception:
+            described[pk] = []
             logger.exception("%s failed for %d in the stream %s", describe.__name__, pk, stream)
+        if traffic.is_waiting():
+            break
     return described

@@ -45,7 +45,10 @@ def _link_page(stream: Stream, window: StoryWindow, analyser: Analyser, size: in
         placed_documents(analyser, waiting.filter(number__lte=last or stream.last_number))
     ):
         event_of = {document.number: event for document, event in page}
-        window.link(stream, list(as_decided((document for document, _ in page), event_of))).save()
+        decided = list(as_decided((document for document, _ in page), event_of))
+        stories = window.link(stream, decided)
+        stories.open()
+        stories.save({})
     stream.linked_until = window.horizon = last
     stream.save(update_fields=["linked_until"])
     window.position = stream.last_decision

@@ -1,4 +1,4 @@
-"""The online step: gives a stream's analysed articles their events and stories, in order.
+"""The online step: gives a stream's waiting articles their events and stories, in order.
 
 A batch takes two transactions. The first commits a claim, so that a batch which kills its worker
 leaves a trace; the second decides and writes everything, and clears the claim.
@@ -10,9 +10,10 @@ import time
 from django.utils import timezone
 
 from events.models import Heartbeat, Stream
-from events.pipeline.analysing import AnalysingStage
+from events.pipeline import analysing
 from events.store import pending, unanalysed
-from events.store.features import stored_features
+from events.store.features import save_features, stored_features
+from events.store.languages import awaits_languages
 from events.store.locks import deciding, deciding_if_free, let_writers_in
 from events.store.methods import online_method, vector_version
 from events.store.recording import Arrival, record
@@ -24,7 +25,7 @@ from newsfold.text.encoder import EncoderError
 from newsfold.text.features import Features
 from newsfold.warming import warm_up
 
-BATCH_SIZE = 500
+BATCH_SIZE = 1000
 LONG_BATCH = 100
 HEARTBEAT_SECONDS = 5
 
@@ -36,7 +37,7 @@ class Clusterer:
 
     def __init__(self) -> None:
         self._windows: dict[int, MethodWindow] = {}
-        self._analysing = AnalysingStage()
+        self._analysing = analysing.AnalysingStage()
         self._last_heartbeat = -float("inf")
 
     def step(self, stream_id: int, size: int = BATCH_SIZE) -> int:
@@ -48,7 +49,8 @@ class Clusterer:
         if stream is None or unanalysed.awaits_encoder(stream):
             return 0
         try:
-            analysed = self._analysing.step(stream, size)
+            is_shared = analysing.is_shared(stream, self._analysing.analyser(stream))
+            analysed = self._analysing.step(stream, size) if is_shared else 0
             placed = self.place(stream_id, size)
         except EncoderError as error:
             logger.warning("The articles of the stream %s wait. %s", stream, error)
@@ -64,20 +66,31 @@ class Clusterer:
         with deciding_if_free(stream_id) as stream:
             if stream is None or pending.is_claimed(stream) or not (window := self._window(stream)):
                 return 0
-            batch = pending.next_batch(stream, window.method, size)
-            features = stored_features(window.analyser, batch)
-            if stale := [arrival.id for arrival in batch if arrival.id not in features]:
+            analyser = window.analyser
+            is_shared = analysing.is_shared(stream, analyser)
+            batch = pending.next_batch(stream, window.method, size, analysed_only=is_shared)
+            if awaits_languages(stream):
+                batch = []
+            stored = stored_features(analyser, batch) if is_shared else {}
+            if stale := [each.id for each in batch if is_shared and each.id not in stored]:
                 unanalysed.send_back(stale)
             elif batch:
                 # Before the claim, so that no article is blamed if loading kills the worker.
                 window.prepare(seconds(arrival.time) for arrival in batch)
-                pending.claim(stream, batch)
+                pending.claim(stream, batch, is_analysed=is_shared)
+                if not is_shared:
+                    unanalysed.clear_encoder_error(stream)
             self._windows[stream_id] = window
             del window
         if stale or not batch:
             return len(stale)
         try:
-            self._decide(stream, batch, [features[arrival.id] for arrival in batch])
+            features = (
+                [stored[each.id] for each in batch]
+                if is_shared
+                else analysing.analyse(analyser, batch)
+            )
+            self._decide(stream, batch, features, are_stored=is_shared)
         except Exception as error:
             pending.release(stream, batch, error)
             if isinstance(error, pending.DATABASE_TROUBLE):
@@ -129,7 +142,9 @@ class Clusterer:
             stream.save(update_fields=["vector_version"])
         return MethodWindow(stream, method, self._analysing.analyser(stream))
 
-    def _decide(self, claimed: Stream, batch: list[Arrival], analysed: list[Features]) -> None:
+    def _decide(
+        self, claimed: Stream, batch: list[Arrival], analysed: list[Features], *, are_stored: bool
+    ) -> None:
         with deciding(claimed.pk) as stream:
             if stream.claimed != claimed.claimed or not (window := self._window(stream)):
                 return
@@ -138,13 +153,13 @@ class Clusterer:
                 return
             window.prepare(seconds(arrival.time) for arrival in batch)
             documents = _numbered(stream, batch, analysed)
-            verdicts = [window.method.decide(document) for document in documents]
+            verdicts = window.method.decide_all(documents)
             stories = _link(stream, window, documents, verdicts)
-            record(stream, list(zip(batch, verdicts, strict=True)))
-            stories.save()
-            window.vocabulary.extend(
-                (a.title, a.text, features) for a, features in zip(batch, analysed, strict=True)
-            )
+            stories.save(record(stream, list(zip(batch, verdicts, strict=True)), stories.open()))
+            pairs = list(zip(batch, analysed, strict=True))
+            if not are_stored:
+                save_features(window.analyser, pairs)
+            window.vocabulary.extend([(a.title, a.text, features) for a, features in pairs])
             pending.finish(stream, batch)
             window.position = window.stories.position = stream.last_decision
         self._windows[stream.pk] = window

@@ -2,28 +2,23 @@ import logging
 
 from events.background.jobs import job
 from events.models import Stream
-from events.pipeline.describing import describe_streams
 from events.pipeline.linking import link_if_behind
-from events.pipeline.placing import Clusterer
 from events.pipeline.reclustering import recluster_if_asked
 from events.pipeline.renewal import renew_if_stale
+from events.pipeline.turns import Worker
 from events.store.methods import method_problem
 from events.store.pending import DATABASE_TROUBLE
 from newsfold.memory import rare_collections
 
-# A worker that is asked to stop first finishes its job.
-DRAIN_SECONDS, DESCRIBE_SECONDS = 8, 1
-
 logger = logging.getLogger(__name__)
-_clusterer = Clusterer()
+_worker = Worker()
 
 
 @job("cluster", every=3)
 def cluster_pending() -> None:
     """Analyse, place and describe, in turns, so that a backlog of one starves no other."""
     with rare_collections():
-        has_more = _clusterer.drain(DRAIN_SECONDS)
-        if describe_streams(DESCRIBE_SECONDS) or has_more:
+        if _worker.take_turn():
             cluster_pending.wake()
 
 

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache
+from datetime import datetime
+from functools import cached_property
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Max, QuerySet
 from django.db.models.functions import Left
 from django.db.models.lookups import IsNull
 
@@ -16,13 +17,16 @@ from newsfold.stories.wording import OPENING_CHARACTERS
 from newsfold.text.glossary import Glossary
 from newsfold.text.language import canonical
 
+# By stream: what tells its present glossaries from earlier ones, and those that have been read.
+# Reading one takes longer than describing the few events that a live stream has changed.
+_glossaries: dict[int, tuple[tuple[datetime, int | None], dict[str, Glossary]]] = {}
+
 
 class ArticleReader:
     """Gives a stream's articles, each with the glossary of its language."""
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
-        self._glossary = cache(self._stored_glossary)
         self._read: dict[int, EventArticle] = {}
 
     def events(self, event_ids: Collection[int]) -> dict[int, list[EventArticle]]:
@@ -79,6 +83,18 @@ class ArticleReader:
                 pk, time.astimezone(zone), publisher, title, text, code, glossary, *rest
             )
 
-    def _stored_glossary(self, language: str) -> Glossary:
-        stored = self._stream.glossaries.filter(language=language).first()
-        return Glossary.from_json(stored.contents) if stored else Glossary()
+    def _glossary(self, language: str) -> Glossary:
+        if language not in self._known_glossaries:
+            stored = self._stream.glossaries.filter(language=language).first()
+            glossary = Glossary.from_json(stored.contents) if stored else Glossary()
+            self._known_glossaries[language] = glossary
+        return self._known_glossaries[language]
+
+    @cached_property
+    def _known_glossaries(self) -> dict[str, Glossary]:
+        stream = self._stream
+        edition = stream.created, stream.glossaries.aggregate(last=Max("pk"))["last"]
+        kept = _glossaries.get(stream.pk)
+        if kept is None or kept[0] != edition:
+            kept = _glossaries[stream.pk] = edition, {}
+        return kept[1]

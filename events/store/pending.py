@@ -5,11 +5,11 @@ from datetime import timedelta
 from itertools import takewhile
 from operator import itemgetter
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from events.models import Article, Pending, Stream
+from events.models import Article, Import, Pending, Stream
 from events.store.bulk import among, delete_rows
 from events.store.locks import deciding
 from events.store.recording import ARRIVAL_FIELDS, Arrival, arrival_from
@@ -19,11 +19,16 @@ from newsfold.clustering.types import DAY, seconds
 # Long texts take longer, and the lock keeps corrections waiting.
 BATCH_CHARACTERS = 1_000_000
 MAX_ATTEMPTS = 3
+BACKLOG_ARTICLES = 100
+# A queue that has not moved for this long is paused, however long it is.
+STANDSTILL = timedelta(seconds=10)
 # The fault may not have been the article's, so a set-aside one gets a try after each of these.
 # They end, because an article that really kills its worker would do so again for ever.
 RETRY_DELAYS = (timedelta(minutes=5), timedelta(hours=1), timedelta(days=1))
 # A live worker takes the lock again moments after its claim.
 CLAIM_GRACE = timedelta(seconds=2)
+# If it analyses the batch in between, it may take this much longer for a batch of the largest size.
+ANALYSING_GRACE = timedelta(seconds=5)
 # These errors come from the database, so no article is blamed for them.
 DATABASE_TROUBLE = (OperationalError, InterfaceError)
 KILLED = "The worker stopped while it clustered this article."
@@ -37,32 +42,61 @@ def waiting_streams() -> list[int]:
     return list(Stream.objects.filter(Exists(waiting(OuterRef("pk")))).values_list("pk", flat=True))
 
 
+def streams_with_a_backlog() -> list[int]:
+    """Those whose articles are being placed, with many more waiting or still to be imported."""
+    # Every turn of a worker asks this, and the ORM would take longer than the database.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """SELECT s.id FROM events_stream s
+               JOIN events_decision d ON d.stream_id = s.id AND d.number = s.last_decision
+               WHERE d.created > %s AND (
+                 EXISTS (SELECT 1 FROM events_import WHERE stream_id = s.id AND status = %s)
+                 OR (SELECT article_id FROM events_pending WHERE stream_id = s.id AND NOT set_aside
+                     ORDER BY article_id LIMIT 1 OFFSET %s) IS NOT NULL)""",
+            [
+                connection.ops.adapt_datetimefield_value(timezone.now() - STANDSTILL),
+                Import.Status.STORING.value,
+                BACKLOG_ARTICLES,
+            ],
+        )
+        return [pk for (pk,) in cursor.fetchall()]
+
+
+def latest_article() -> int | None:
+    """The highest id in any stream."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT max(id) FROM events_article")
+        return cursor.fetchone()[0]
+
+
 def is_claimed(stream: Stream) -> bool:
-    return stream.claimed is not None and abs(timezone.now() - stream.claimed) < CLAIM_GRACE
+    if stream.claimed is None:
+        return False
+    return -(CLAIM_GRACE + ANALYSING_GRACE) < timezone.now() - stream.claimed < CLAIM_GRACE
 
 
-def next_batch(stream: Stream, method: OnlineMethod, size: int) -> list[Arrival]:
-    """The head of the queue, up to the first that is not analysed yet.
-
-    It is one article if that was in a batch that did not finish.
-    """
+def next_batch(
+    stream: Stream, method: OnlineMethod, size: int, *, analysed_only: bool
+) -> list[Arrival]:
+    """The head of the queue. It is one article if that was in a batch that did not finish."""
     queue = waiting(stream).order_by("pk")
-    suspects = queue.filter(pk__lte=stream.suspect_until)
-    while suspect := suspects.first():
-        if not suspect.analysed:
-            return []
-        if has_tries_left(suspect):
-            return arrivals([suspect.pk])
-        set_aside(suspect)
-    ready = takewhile(itemgetter(1), queue.values_list("pk", "analysed")[:size])
-    return _bounded(arrivals(pk for pk, _ in ready), method)
+    while head := list(queue.values_list("pk", "analysed")[:size]):
+        ready = [pk for pk, _ in (takewhile(itemgetter(1), head) if analysed_only else head)]
+        if not ready or ready[0] > stream.suspect_until:
+            return _bounded(arrivals(ready), method)
+        if suspect := queue.filter(pk=ready[0]).first():
+            if has_tries_left(suspect):
+                return arrivals([suspect.pk])
+            set_aside(suspect)
+    return []
 
 
-def claim(stream: Stream, batch: list[Arrival]) -> None:
+def claim(stream: Stream, batch: list[Arrival], *, is_analysed: bool) -> None:
     """Assume the worst until `finish`: a killed worker gets no chance to say what happened."""
     if len(batch) == 1:
         Pending.objects.filter(pk=batch[0].id).update(attempts=F("attempts") + 1, retry_at=None)
-    stream.claimed = timezone.now()
+    characters = 0 if is_analysed else sum(len(arrival.text) for arrival in batch)
+    stream.claimed = timezone.now() + ANALYSING_GRACE * min(characters / BATCH_CHARACTERS, 1)
     stream.suspect_until = max(stream.suspect_until, batch[-1].id)
     stream.save(update_fields=["claimed", "suspect_until"])
 
@@ -120,10 +154,13 @@ def arrivals(ids: Iterable[int]) -> list[Arrival]:
 
 def _bounded(batch: list[Arrival], method: OnlineMethod) -> list[Arrival]:
     """Cut a batch before it is too long, or so scattered in time that it loads the archive."""
+    own_days: set[int] = set()
     days: set[int] = set()
     characters = 0
     for position, arrival in enumerate(batch):
-        days.update(method.days_around(seconds(arrival.time) // DAY))
+        if (day := seconds(arrival.time) // DAY) not in own_days:
+            own_days.add(day)
+            days.update(method.days_around(day))
         characters += len(arrival.text)
         if position and (characters > BATCH_CHARACTERS or len(days) > 4 * method.reach_days + 2):
             return batch[:position]

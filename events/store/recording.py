@@ -41,12 +41,18 @@ class StoredEvent(NamedTuple):
     time: datetime
 
 
-def record(stream: Stream, decided: Sequence[tuple[Arrival, Verdict]]) -> None:
-    """The caller holds the stream's lock, and has numbered the articles from its counter."""
+def record(
+    stream: Stream, decided: Sequence[tuple[Arrival, Verdict]], stories: Mapping[int, int]
+) -> dict[int, int]:
+    """The caller holds the stream's lock, and has numbered the articles from its counter.
+
+    `stories` has the id of each new event's story, and the result that event's own id, by number.
+    """
     verdicts = [verdict for _, verdict in decided]
     events = _stored_events(stream, verdicts)
     stored = _placements_at_stake(decided, events)
-    events |= _open_events(stream, [pair for pair in decided if pair[1].opens])
+    opened = _open_events(stream, [pair for pair in decided if pair[1].opens], stories)
+    events |= opened
 
     batch = _Batch(events, stored)
     arrived = [batch.apply(arrival, verdict) for arrival, verdict in decided]
@@ -57,6 +63,7 @@ def record(stream: Stream, decided: Sequence[tuple[Arrival, Verdict]]) -> None:
     note_moves(batch.move_scores)
     follow_articles(batch.move_scores)
     log.append_lines(stream, batch.lines)
+    return {number: event.id for number, event in opened.items()}
 
 
 def note_moves(scores: Mapping[int, float]) -> None:
@@ -156,14 +163,23 @@ def _placements_at_stake(
     changed = _changed_events([verdict for _, verdict in decided]) & events.keys()
     joined = {verdict.event for _, verdict in decided} & events.keys()
     publishers = {arrival.publisher for arrival, _ in decided} - {None}
-    rivals = Q(event__in=[events[n].id for n in joined], is_report=True, publisher__in=publishers)
-    return stored_placements(Q(event__in=[events[number].id for number in changed]) | rivals)
+    events_joined = among(events[number].id for number in joined)
+    rivals = Q(event__in=events_joined, is_report=True, publisher__in=among(publishers))
+    return stored_placements(Q(event__in=among(events[number].id for number in changed)) | rivals)
 
 
-def _open_events(stream: Stream, openers: list[tuple[Arrival, Verdict]]) -> dict[int, StoredEvent]:
+def _open_events(
+    stream: Stream, openers: list[tuple[Arrival, Verdict]], stories: Mapping[int, int]
+) -> dict[int, StoredEvent]:
     opened = list(zip(reserve_ids(Event, len(openers)), openers, strict=True))
     events = [
-        {"id": pk, "stream": stream.pk, "number": verdict.event, "time": arrival.time}
+        {
+            "id": pk,
+            "stream": stream.pk,
+            "number": verdict.event,
+            "time": arrival.time,
+            "story": stories.get(verdict.event),
+        }
         for pk, (arrival, verdict) in opened
     ]
     insert_rows(Event, events)

@@ -1,6 +1,6 @@
 """Writes what the linker made of a batch. Only the net change is written, so each row once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db.models import Q
 
@@ -27,7 +27,9 @@ class StoryBatch:
         self._stream = stream
         self._grouping = StoryGrouping()
         self._before: dict[int, tuple[int, int]] = {}  # each stored event's id and its story's
+        self._story_ids: dict[int, int] = {}  # by number
         for number, pk, story_number, story in _events_at_stake(stream, linked):
+            self._story_ids[story_number] = story
             self._grouping.place(number, story_number)
             self._before[number] = pk, story
         self._merged_into: dict[int, int] = {}
@@ -35,32 +37,33 @@ class StoryBatch:
             self._grouping.add(verdict, its_changes)
             self._merged_into |= {merge.source: merge.target for merge in _merges(verdict)}
 
-    def save(self) -> None:
-        """Call it after the verdicts are recorded."""
+    def open(self) -> dict[int, int]:
+        """Make the new stories. Returns the id of each new event's story, by the event's number."""
         story_of = self._grouping.story_of
-        story_ids = self._story_ids()
+        new = story_of.keys() - self._before.keys()
+        unknown = self._grouping.events_of.keys() - self._story_ids.keys()
+        stored = self._stream.stories.filter(number__in=among(unknown - new))
+        self._story_ids.update(stored.values_list("number", "pk"))  # type: ignore[arg-type]
+        self._story_ids |= open_stories(self._stream, unknown - self._story_ids.keys())
+        return {number: self._story_ids[story_of[number]] for number in sorted(new)}
+
+    def save(self, opened: Mapping[int, int]) -> None:
+        """Call it after `open` and the recording, with the new events' ids by number."""
+        story_of, story_ids = self._grouping.story_of, self._story_ids
         changed = [
             Transfer(pk, story, target)
             for number, (pk, story) in self._before.items()
             if (target := story_ids[story_of[self._survivor(number)]]) != story
             or number in self._merged_into
         ]
-        new = self._stream.events.filter(number__in=among(story_of.keys() - self._before.keys()))
-        opened = {
-            number: Transfer(pk, None, story_ids[story_of[number]])
-            for number, pk in new.order_by("number").values_list("number", "pk")
-            if number is not None
-        }
-        ended = transfer([*changed, *opened.values()])
         # The line that opens an event stands for its own story too.
-        joined = [each for number, each in opened.items() if story_of[number] != number]
-        log_transfers(self._stream, [*changed, *joined], ended)
-
-    def _story_ids(self) -> dict[int, int]:
-        numbers = self._grouping.events_of.keys()
-        rows = self._stream.stories.filter(number__in=among(numbers)).values_list("number", "pk")
-        stored = {number: pk for number, pk in rows if number is not None}
-        return stored | open_stories(self._stream, numbers - stored.keys())
+        joined = [
+            Transfer(pk, None, story_ids[story_of[number]])
+            for number, pk in opened.items()
+            if story_of.get(number, number) != number
+        ]
+        if changed or joined:
+            log_transfers(self._stream, [*changed, *joined], transfer(changed) if changed else ())
 
     def _survivor(self, event: int) -> int:
         while event in self._merged_into:
@@ -82,11 +85,8 @@ def _events_at_stake(
     named |= {change.event for change in changes if isinstance(change, Link)}
     ending = among(change.source for change in changes if isinstance(change, StoryMerge))
     fields = ("number", "pk", "story__number", "story")
-    of_ending = Q(story__stream=stream, story__number__in=ending)
-    return sorted(
-        {
-            row
-            for condition in (Q(stream=stream, number__in=among(named)), of_ending)
-            for row in Event.objects.filter(condition).values_list(*fields)
-        }
-    )
+    conditions = [Q(stream=stream, number__in=among(named))]
+    if ending:
+        conditions.append(Q(story__stream=stream, story__number__in=ending))
+    found = (Event.objects.filter(condition).values_list(*fields) for condition in conditions)
+    return sorted({row for rows in found for row in rows})

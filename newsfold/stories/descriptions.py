@@ -10,7 +10,7 @@ from newsfold.stories.articles import EventArticle, sample_of
 from newsfold.stories.copies import copies_among
 from newsfold.stories.headlines import best_first, centrality_of, earliest_of, strays_in
 from newsfold.stories.wording import is_label, lead_of, states_something
-from newsfold.text.glossary import Glossary
+from newsfold.text.glossary import Glossary, Tracker
 from newsfold.text.language import canonical
 from newsfold.text.names import Name, names_among
 from newsfold.text.topics import topic_of
@@ -66,12 +66,14 @@ def describe_event(articles: Sequence[EventArticle], language: str) -> Iterator[
         )
 
 
-def learn_glossaries(articles: Iterable[EventArticle]) -> dict[str, Glossary]:
+def learn_glossaries(
+    articles: Iterable[EventArticle], track: Tracker = iter
+) -> dict[str, Glossary]:
     """One for each of their languages, by its canonical code."""
     passages = defaultdict(list)
-    for article in articles:
+    for article in track(articles):
         passages[canonical(article.language)].append(article.passage)
-    return {language: Glossary.learned_from(some) for language, some in passages.items()}
+    return {language: Glossary.learned_from(some, track) for language, some in passages.items()}
 
 
 def by_language(articles: Sequence[EventArticle], preferred: str) -> list[list[EventArticle]]:

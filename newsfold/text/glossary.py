@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +16,9 @@ from newsfold.text.topics import TopicWords, learn_topic_words
 UNSEEN_ARTICLES = 200
 FEWEST_USES = 3
 
+# Wraps each pass over the articles, so that its giver can attend to other things between two.
+Tracker = Callable[[Iterable[Any]], Iterable[Any]]
+
 
 @dataclass(frozen=True)
 class Glossary:
@@ -28,12 +31,12 @@ class Glossary:
     rarity: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
-    def learned_from(cls, passages: Sequence[Passage]) -> "Glossary":
+    def learned_from(cls, passages: Sequence[Passage], track: Tracker = iter) -> "Glossary":
         """`passages` are one or more, all in one language."""
-        capitals = CapitalCounts(passages).capitals()
-        mentions = (mention for passage in passages for mention in mentions_in(passage, capitals))
+        capitals = CapitalCounts(track(passages)).capitals()
+        mentions = (mention for each in track(passages) for mention in mentions_in(each, capitals))
         names = learn_names(mentions, passages[0].lexicon)
-        return cls(capitals, names, learn_topic_words(passages), _rarity(passages))
+        return cls(capitals, names, learn_topic_words(track(passages)), _rarity(passages))
 
     def as_json(self) -> dict[str, Any]:
         return {

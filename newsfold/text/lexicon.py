@@ -18,6 +18,8 @@ from newsfold.text.tokens import is_unspaced, ngrams
 
 SHORTEST_STEM, ROOT_LETTERS, LONGEST_WORD = 3, 6, 40
 HINT_WEIGHT = 0.35
+# Each takes some hundreds of bytes. A chunk is quickly read again while its word is remembered.
+REMEMBERED_WORDS, REMEMBERED_CHUNKS = 80_000, 50_000
 # What divides a word from the next. A name never runs across a pause.
 NOTHING, PAUSE, SENTENCE_END = range(3)
 
@@ -90,8 +92,8 @@ class Lexicon:
         for listed in sorted(self._topic_words, key=len, reverse=True):
             if listed.endswith("*"):
                 self._beginnings.setdefault(listed[:SHORTEST_STEM], []).append(listed[:-1])
-        self._plain_words = WordCache(self._plain_word)
-        self._cache = WordCache(self._words_of)
+        self._plain_words = WordCache(self._plain_word, REMEMBERED_WORDS)
+        self._cache = WordCache(self._words_of, REMEMBERED_CHUNKS)
 
     def words(self, text: str) -> list[Word]:
         """

@@ -21,7 +21,7 @@ WHOLE_SHARE, WHOLE_USES = 0.25, 2
 CONTINUATION_SHARE, CONTINUATION_USES = 0.25, 3
 LONE_SHARE, LONE_USES = 0.6, 3
 
-_sound = lru_cache(maxsize=100_000)(fold)
+_sound = lru_cache(maxsize=20_000)(fold)
 
 
 class Mention(NamedTuple):

@@ -6,6 +6,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from events.models import Article, Pending, StoredFeatures, Stream
+from events.pipeline import analysing
 from events.pipeline.analysing import AnalysingStage
 from events.pipeline.placing import Clusterer
 from events.pipeline.reclustering import recluster_if_asked, request_reclustering
@@ -25,17 +26,30 @@ class Killed(BaseException):
     pass
 
 
+@pytest.fixture
+def shared(monkeypatch):
+    """Words are analysed in a stage of their own, as vectors are."""
+    monkeypatch.setattr(analysing, "SLOW_REPRESENTATIONS", (None, "4-gram"))
+
+
+@pytest.fixture(params=["by the placing worker", "shared"])
+def either_way(request):
+    if request.param == "shared":
+        request.getfixturevalue("shared")
+
+
 def watch_analysis(monkeypatch, errors=None):
     """The titles analysed from now on. One that `errors` names raises its error instead."""
-    analyse, titles = Analyser.analyse, []
+    analyse_all, titles = Analyser.analyse_all, []
 
-    def watched(self, title, *rest):
-        titles.append(title)
-        if title in (errors or {}):
-            raise errors[title]
-        return analyse(self, title, *rest)
+    def watched(self, articles):
+        for title, _, _ in articles:
+            titles.append(title)
+            if title in (errors or {}):
+                raise errors[title]
+        return analyse_all(self, articles)
 
-    monkeypatch.setattr(Analyser, "analyse", watched)
+    monkeypatch.setattr(Analyser, "analyse_all", watched)
     return titles
 
 
@@ -56,7 +70,7 @@ def test_only_another_analyser_analyses_again_and_the_old_features_go(stream, mo
     assert StoredFeatures.objects.count() == 3
 
 
-def test_placing_stops_at_the_first_article_that_another_worker_still_has(stream):
+def test_placing_stops_at_the_first_article_that_another_worker_still_has(stream, shared):
     first, second, third = (each.article_id for each in store_articles(stream, NEWS))
     stage, worker = AnalysingStage(), Clusterer()
     assert stage.step(stream, 1) == 1
@@ -71,7 +85,7 @@ def test_placing_stops_at_the_first_article_that_another_worker_still_has(stream
 
 
 @pytest.mark.parametrize("change", ["words", "analyser"])
-def test_features_that_went_stale_in_the_queue_are_found_again(stream, monkeypatch, change):
+def test_features_that_went_stale_in_the_queue_are_found_again(stream, shared, monkeypatch, change):
     first, second, _ = (each.article_id for each in store_articles(stream, NEWS))
     AnalysingStage().step(stream, 9)
     analysed = watch_analysis(monkeypatch)
@@ -84,13 +98,13 @@ def test_features_that_went_stale_in_the_queue_are_found_again(stream, monkeypat
     assert (event_of(first) == event_of(second)) == (change == "words")
 
 
-def test_an_article_that_cannot_be_analysed_is_set_aside_alone(stream, monkeypatch):
+def test_an_article_that_cannot_be_analysed_is_set_aside_alone(stream, either_way, monkeypatch):
     analysed = watch_analysis(monkeypatch, {VOTE: ValueError("poison")})
     first, bad, last = publish(stream, *NEWS)
 
     aside = Pending.objects.get()
     assert (aside.pk, aside.set_aside, "poison" in aside.error) == (bad, True, True)
-    assert (analysed.count(FIRE), analysed.count(VOTE)) == (2, 1 + pending.MAX_ATTEMPTS)
+    assert analysed.count(VOTE) == 1 + pending.MAX_ATTEMPTS
     assert event_of(first) == event_of(last)
 
     monkeypatch.undo()
@@ -101,8 +115,9 @@ def test_an_article_that_cannot_be_analysed_is_set_aside_alone(stream, monkeypat
     assert_sound(stream)
 
 
-def test_an_article_that_kills_the_analysing_worker_is_set_aside(stream, monkeypatch):
+def test_an_article_that_kills_the_analysing_worker_is_set_aside(stream, either_way, monkeypatch):
     watch_analysis(monkeypatch, {VOTE: Killed()})
+    monkeypatch.setattr(pending, "CLAIM_GRACE", timedelta(0))
     monkeypatch.setattr(unanalysed, "CLAIM_LENGTH", timedelta(0))
     store_articles(stream, NEWS)
     for _ in range(1 + pending.MAX_ATTEMPTS):

@@ -161,10 +161,11 @@ class Killed(BaseException):
 def fail_on(monkeypatch, title, error):
     record = step.record
 
-    def faulty(stream, decided):
-        record(stream, decided)
+    def faulty(stream, decided, stories):
+        opened = record(stream, decided, stories)
         if any(arrival.title == title for arrival, _ in decided):
             raise error
+        return opened
 
     monkeypatch.setattr(step, "record", faulty)
 
@@ -261,12 +262,12 @@ def test_5000_identical_articles_are_one_event(stream):
 
 
 def test_other_writers_get_a_turn_while_a_batch_is_analysed(stream, monkeypatch):
-    analyse, depths = Analyser.analyse, []
+    analyse, depths = Analyser.analyse_all, []
 
     def watched(*arguments):
         depths.append(len(connection.atomic_blocks))
         return analyse(*arguments)
 
-    monkeypatch.setattr(Analyser, "analyse", watched)
+    monkeypatch.setattr(Analyser, "analyse_all", watched)
     publish(stream, article(FIRE), article(VOTE))
-    assert depths == [len(connection.atomic_blocks)] * 2
+    assert depths == [len(connection.atomic_blocks)]

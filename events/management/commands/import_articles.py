@@ -12,6 +12,7 @@ from events.management.imports import (
     INTERRUPTED,
     NO_WORKER,
     as_flags,
+    await_descriptions,
     await_events,
     await_regrouping,
     existing_import,
@@ -20,7 +21,6 @@ from events.management.imports import (
 from events.management.output import progress_bars
 from events.management.streams import add_stream_option, require_database
 from events.models import Import, Stream
-from events.pipeline.describing import describe_all
 from events.pipeline.importing import Importer, Options, read_file, with_remembered
 from events.pipeline.reclustering import use_encoder
 from events.selectors.languages import languages_wanting_an_encoder
@@ -128,8 +128,7 @@ def _cluster(importer: Importer, progress: Progress) -> str:
     placed = await_events(stream, max(ids, default=0), progress)
     if not (placed and await_regrouping(stream, progress)):
         return NO_WORKER
-    progress.add_task("Describing", total=None)
-    describe_all(stream.pk)
+    await_descriptions(stream, progress)
     if aside := ids.intersection(stream.pending.values_list("pk", flat=True)):
         return f"{len(aside):,} articles kept failing and were set aside; see them in the admin."
     return ""

@@ -1,0 +1,60 @@
+"""Shares one worker's time between placing, which comes first, and describing."""
+
+import time
+
+from events.pipeline.describing import NO_TRAFFIC, Traffic, describe_streams
+from events.pipeline.placing import Clusterer
+from events.store import pending
+
+# A worker that is asked to stop first finishes its job.
+DRAIN_SECONDS, DESCRIBE_SECONDS = 8, 1
+# The events of a backlog are still growing, so most descriptions would have to be made again.
+SECONDS_BETWEEN_TURNS_IN_A_BACKLOG = 30
+# Describing goes on for this long before it looks for new articles, so it always gets somewhere.
+SECONDS_BETWEEN_LOOKS = 0.015
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._clusterer = Clusterer()
+        self._next_turns: dict[int, float] = {}  # for describing, of the streams with a backlog
+
+    def take_turn(self) -> bool:
+        """Place, then describe. Returns whether work is left."""
+        has_more = self._clusterer.drain(DRAIN_SECONDS)
+        put_off, is_overdue = self._plan_describing()
+        traffic = NO_TRAFFIC if has_more or is_overdue else NewArticles(self._clusterer)
+        return describe_streams(DESCRIBE_SECONDS, traffic, put_off) or has_more
+
+    def _plan_describing(self) -> tuple[set[int], bool]:
+        """The streams that are not described now, and whether one with a backlog has its turn."""
+        now = time.monotonic()
+        later = now + SECONDS_BETWEEN_TURNS_IN_A_BACKLOG
+        turns = {pk: self._next_turns.get(pk, later) for pk in pending.streams_with_a_backlog()}
+        put_off = {pk for pk, turn in turns.items() if turn > now}
+        self._next_turns = {pk: turns[pk] if pk in put_off else later for pk in turns}
+        return put_off, len(put_off) < len(turns)
+
+
+class NewArticles(Traffic):
+    """Articles that are stored during a turn of describing, which places them at once."""
+
+    def __init__(self, clusterer: Clusterer) -> None:
+        self._clusterer = clusterer
+        self._deadline = time.monotonic() + DRAIN_SECONDS
+        self._latest = pending.latest_article()
+        self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
+        self._are_waiting = False
+
+    def is_waiting(self) -> bool:
+        if not self._are_waiting and self._next_look <= time.monotonic() < self._deadline:
+            latest = pending.latest_article()
+            self._are_waiting, self._latest = latest != self._latest, latest
+            self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
+        return self._are_waiting
+
+    def let_pass(self) -> None:
+        if self.is_waiting():
+            self._clusterer.drain(DESCRIBE_SECONDS)
+            self._are_waiting = False
+            self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS

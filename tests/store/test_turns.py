@@ -1,0 +1,80 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+from django.utils import timezone
+
+from events.models import EventDescription, Import, Membership, Stream
+from events.pipeline import describing, turns
+from events.pipeline.placing import Clusterer
+from events.pipeline.turns import Worker
+from events.store import pending
+from events.store.articles import store_articles
+from newsfold.text import glossary
+from tests.news import FIRE, MATCH, VOTE, article, assert_sound
+
+NEWS = [article(FIRE), article(VOTE, minutes=1)]
+
+
+def begin_import(stream):
+    return Import.objects.create(stream=stream, name="news.csv", created=timezone.now())
+
+
+def described(stream):
+    return EventDescription.objects.filter(stream=stream).count()
+
+
+def test_a_stream_is_described_once_its_import_is_in_and_others_meanwhile(stream):
+    live, worker = Stream.objects.create(name="live", language="en"), Worker()
+    file_import = begin_import(stream)
+    for each in (stream, live):
+        store_articles(each, NEWS)
+    worker.take_turn()
+    assert (stream.memberships.count(), described(stream), described(live)) == (2, 0, 2)
+
+    file_import.status = Import.Status.DONE
+    file_import.save()
+    worker.take_turn()
+    assert described(stream) == 2
+
+
+def test_a_long_backlog_leaves_describing_a_turn(stream, monkeypatch):
+    monkeypatch.setattr(turns, "SECONDS_BETWEEN_TURNS_IN_A_BACKLOG", 0)
+    begin_import(stream)
+    store_articles(stream, NEWS)
+    Worker().take_turn()
+    assert described(stream) == 2
+
+
+def test_a_backlog_is_a_long_queue_that_moves(stream, monkeypatch):
+    monkeypatch.setattr(pending, "BACKLOG_ARTICLES", 1)
+    store_articles(stream, [*NEWS, article(MATCH, minutes=2)])
+    assert pending.streams_with_a_backlog() == []
+    Clusterer().step(stream.pk, 1)
+    assert pending.streams_with_a_backlog() == [stream.pk]
+    stream.decisions.update(created=F("created") - timedelta(minutes=1))
+    assert pending.streams_with_a_backlog() == []
+    Clusterer().step(stream.pk, 1)
+    assert pending.streams_with_a_backlog() == []
+
+
+@pytest.mark.parametrize(
+    ("module", "work"), [(describing, "describe_event"), (glossary, "mentions_in")]
+)
+def test_a_new_article_does_not_wait_for_describing(stream, monkeypatch, module, work):
+    real, placed = getattr(module, work), []
+
+    def watched(*arguments):
+        store_articles(stream, [article(MATCH, minutes=2)])
+        placed.append(Membership.objects.count())
+        return real(*arguments)
+
+    monkeypatch.setattr(module, work, watched)
+    monkeypatch.setattr(turns, "SECONDS_BETWEEN_LOOKS", 0)
+    store_articles(stream, NEWS)
+    worker = Worker()
+    while worker.take_turn():
+        pass
+    assert placed[:2] == [2, 3]
+    assert described(stream) == 3
+    assert_sound(stream)
