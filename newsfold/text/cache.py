@@ -1,9 +1,9 @@
 """Bounded memos whose hits cost one dictionary look-up."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from itertools import chain
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, TypeVar
 
 Value = TypeVar("Value")
 
@@ -35,30 +35,30 @@ class BatchCache:
     ) -> None:
         self._compute = compute
         self._capacity = capacity
-        self._values: dict[bytes, bytes] = {}
+        # A missing key gets an empty buffer, which is filled once the whole batch has been seen.
+        self._values: defaultdict[bytes, Any] = defaultdict(bytearray)
 
     def __len__(self) -> int:
         return len(self._values)
 
-    def values_of(self, keys: list[bytes]) -> list[bytes]:
+    def values_of(self, batch: Iterable[list[bytes]]) -> list[list[bytes]]:
+        known, value_of = len(self._values), self._values.__getitem__
         try:
-            return list(map(self._values.__getitem__, keys))
-        except KeyError:
-            with self._holding(keys) as value_of:
-                return list(map(value_of, keys))
+            found = [list(map(value_of, keys)) for keys in batch]
+            if len(self._values) > known:
+                self._fill(list(islice(reversed(self._values), len(self._values) - known)))
+        except BaseException:
+            self._values.clear()  # An unfilled buffer must not pass for a value.
+            raise
+        return found
 
-    def joined(self, groups: list[list[bytes]]) -> list[bytes]:
-        """The values of each group's keys, end to end."""
-        with self._holding(chain.from_iterable(groups)) as value_of:
-            return [b"".join(map(value_of, keys)) for keys in groups]
-
-    @contextmanager
-    def _holding(self, keys: Iterable[bytes]) -> Iterator[Callable[[bytes], bytes]]:
-        """Every key can be looked up within the block. The bounds apply again after it."""
-        if new := list(set(keys).difference(self._values)):
-            self._values.update(zip(new, self._compute(new), strict=True))
-        yield self._values.__getitem__
-        for key in [key for key in new if len(key) > LONGEST_KEY]:
-            del self._values[key]
-        if len(self._values) > self._capacity:
-            self._values.clear()
+    def _fill(self, new: list[bytes]) -> None:
+        values = self._values
+        for key, value in zip(new, self._compute(new), strict=True):
+            values[key].extend(value)
+            if len(key) <= LONGEST_KEY:
+                values[key] = value
+            else:
+                del values[key]
+        if len(values) > self._capacity:
+            values.clear()

@@ -51,7 +51,9 @@ def sound_of(word: str) -> int:
 
 def sounds_of(words: Sequence[str]) -> np.ndarray:
     """The sound of each token, and 0 for an empty one."""
-    folded = fold("\n".join(words)).encode().split(b"\n") if words else []
+    # A text that is all ASCII is folded several times as fast.
+    latin = [word if word.isascii() else word.translate(_LATIN) for word in words]
+    folded = fold("\n".join(latin)).encode().split(b"\n") if words else []
     codes = _CODES[np.array(folded, f"S{LETTERS}").view(np.uint8).reshape(-1, LETTERS)]
     is_letter = codes > 0
     letters_before = is_letter.cumsum(axis=1) - is_letter

@@ -19,8 +19,6 @@ from newsfold.text.tokens import is_unspaced, ngrams, pieces, text_of, tokens
 
 FALLBACK = "4-gram"
 LONGEST_TOKEN = 60
-# Cut into pieces, a text takes ten times its own memory, so only about this many are held.
-PIECES_AT_ONCE = 10_000
 
 Spelling = tuple[int, tuple[str, str]]
 # Gives the texts of the terms of each token, which is in lower case.
@@ -58,32 +56,27 @@ class WordTerms:
         if rules.format_words:
             self._stop_words |= format_words_for(language)
         self._compounds = rules.compounds
-        self.spellings = WordCache(self._spellings_of_word)
+        self.spellings = WordCache(self._spellings_of_words)
         self._packed = BatchCache(self._pack_pieces)
 
     def packed(self, texts: Iterable[str]) -> list[bytes]:
         """The tokens of each text, as `Features` holds them."""
-        packed: list[bytes] = []
-        waiting, size = [], 0
-        for text in texts:
-            waiting.append(cut := pieces(text, self._compounds))
-            if (size := size + len(cut)) > PIECES_AT_ONCE:
-                packed += self._packed.joined(waiting)
-                waiting, size = [], 0
-        return packed + self._packed.joined(waiting)
+        cut = (pieces(text, self._compounds) for text in texts)
+        return list(map(b"".join, self._packed.values_of(cut)))
 
     def spellings_of(self, terms: AbstractSet[int], text: str) -> dict[int, tuple[str, str]]:
         """These terms as the text last writes them, and perhaps others that stand beside them."""
         cut = pieces(text, self._compounds)
-        packed = self._packed.values_of(cut)
+        [packed] = self._packed.values_of([cut])
         found = array("q", b"".join(packed))[::2]
         last = {found[at]: at for at in compress(count(), map(terms.__contains__, found))}
         ends = list(accumulate(map(len, packed)))
         holding = sorted({bisect(ends, at * TOKEN.size) for at in last.values()})
-        return dict(self._spellings_of_word(text_of(b" ".join([cut[at] for at in holding]))))
+        words = [text_of(cut[at]) for at in holding]
+        return dict(self._spellings_of_words(*words))
 
-    def _spellings_of_word(self, word: str) -> tuple[Spelling, ...]:
-        written = tokens(word, compounds=self._compounds)
+    def _spellings_of_words(self, *words: str) -> tuple[Spelling, ...]:
+        written = [token for word in words for token in tokens(word, compounds=self._compounds)]
         return tuple(
             (term_id(text), (text, text if is_unspaced(token) else token[:LONGEST_TOKEN]))
             for token, texts in zip(written, self._texts_of(written), strict=True)
@@ -105,9 +98,10 @@ class WordTerms:
         for token, own in zip(written, texts, strict=True):
             if not own or is_unspaced(token):  # Each pair of characters stands for a word.
                 spoken += own
-            else:
+            elif len(own) == 1:
                 spoken.append(token[:LONGEST_TOKEN])
-                spoken += ("",) * (len(own) - 1)
+            else:
+                spoken += [token[:LONGEST_TOKEN], *[""] * (len(own) - 1)]
         pairs = np.empty((len(spoken), 2), "<i8")
         pairs[:, 0], pairs[:, 1] = _term_ids(chain.from_iterable(texts)), sounds_of(spoken)
         packed, size = pairs.tobytes(), TOKEN.size
