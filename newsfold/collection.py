@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import islice
+from itertools import count, islice
 
 from newsfold.clustering.types import Document, seconds
 from newsfold.intake.identity import Outcome, Register, in_time_order, keys_of, time_of
@@ -13,7 +13,7 @@ from newsfold.intake.publishers import PublisherDirectory, aliases_of
 from newsfold.intake.repeats import possible_repeats
 from newsfold.text.analysis import Analyser
 
-ANALYSED_AT_ONCE = 500
+ARTICLES_AT_ONCE = 500
 
 
 @dataclass(slots=True)
@@ -63,31 +63,33 @@ def publisher_names(articles: Iterable[CollectedArticle]) -> list[str]:
 
 def languages(articles: Iterable[CollectedArticle], hint: str) -> list[str]:
     """Each article's language, as a stream with that hint would settle it."""
-    return [language for _, _, language in _settled(articles, hint)]
+    return [language for _, _, settled in _settled(articles, hint) for language in settled]
 
 
 def documents(
     articles: Iterable[CollectedArticle], analyser: Analyser, known: Sequence[str] = ()
 ) -> Iterator[Document]:
     """Numbered from 1. Unless their `languages` are `known`, the analyser's is the hint."""
-    settled = enumerate(_settled(articles, analyser.language, known), 1)
-    while batch := list(islice(settled, ANALYSED_AT_ONCE)):
-        texts = [(each.forms[0].title, each.forms[0].text, code) for _, (each, _, code) in batch]
-        for (number, (article, publisher, _)), features in zip(
-            batch, analyser.analyse_all(texts), strict=True
-        ):
-            yield Document(number, seconds(article.time), publisher, features)
+    numbers = count(1)
+    for batch, publishers, settled in _settled(articles, analyser.language, known):
+        firsts = zip([each.forms[0] for each in batch], settled, strict=True)
+        features = analyser.analyse_all([(each.title, each.text, code) for each, code in firsts])
+        times = [seconds(each.time) for each in batch]
+        yield from map(Document, islice(numbers, len(batch)), times, publishers, features)
 
 
 def _settled(
     articles: Iterable[CollectedArticle], hint: str, known: Sequence[str] = ()
-) -> Iterator[tuple[CollectedArticle, int | None, str]]:
-    """Each article with its publisher's number and its language."""
+) -> Iterator[tuple[list[CollectedArticle], list[int | None], list[str]]]:
+    """Batches of articles, each with their publishers' numbers and their languages."""
     directory, settler = PublisherDirectory(), LanguageSettler(hint)
     numbers: dict[int, int] = {}
-    for position, article in enumerate(articles):
-        first = article.forms[0]
-        found = article.publisher_in(directory)
-        publisher = numbers.setdefault(found, len(numbers)) if found else None
-        declared = known[position] if known else first.language
-        yield article, publisher, settler.settle(first.title, first.text, declared, publisher)
+    articles, given = iter(articles), iter(known)
+    while batch := list(islice(articles, ARTICLES_AT_ONCE)):
+        found = [each.publisher_in(directory) for each in batch]
+        publishers = [numbers.setdefault(each, len(numbers)) if each else None for each in found]
+        unsettled = [
+            (first.title, first.text, next(given) if known else first.language, publisher)
+            for first, publisher in zip([each.forms[0] for each in batch], publishers, strict=True)
+        ]
+        yield batch, publishers, settler.settle_all(unsettled)

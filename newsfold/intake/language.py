@@ -26,6 +26,9 @@ COMMON_WEIGHT = 1.5
 # Detection takes time by the character, and is all but certain after this many.
 DETECTED_LENGTH = 200
 
+# An article's title, text, declared language and publisher.
+Unsettled = tuple[str, str, str, int | None]
+
 
 def language_among(articles: Sequence[Incoming]) -> str:
     declared = (article.language for article in articles)
@@ -58,13 +61,26 @@ class LanguageSettler:
     def settle(
         self, title: str, text: str, declared: str = "", publisher: int | None = None
     ) -> str:
-        language = language_code(declared) or self._likeliest(title, text, publisher)
-        self._settled[publisher].append(language)
-        return language
+        if language := language_code(declared):
+            self._settled[publisher].append(language)
+            return language
+        return self.settle_all([(title, text, declared, publisher)])[0]
 
-    def _likeliest(self, title: str, text: str, publisher: int | None) -> str:
-        sample = f"{title} {text[:DETECTED_LENGTH]}"[:DETECTED_LENGTH].strip()
-        odds = likelihoods(sample, within=PUBLISHER_WEIGHT + HINT_WEIGHT + COMMON_WEIGHT)
+    def settle_all(self, articles: Sequence[Unsettled]) -> list[str]:
+        """The same answers as `settle` gives one by one, in less time."""
+        languages = [language_code(declared) for _, _, declared, _ in articles]
+        samples = [
+            f"{title} {text[:DETECTED_LENGTH]}"[:DETECTED_LENGTH].strip()
+            for (title, text, _, _), language in zip(articles, languages, strict=True)
+            if not language
+        ]
+        odds = likelihoods(samples, within=PUBLISHER_WEIGHT + HINT_WEIGHT + COMMON_WEIGHT)
+        for at, (_, _, _, publisher) in enumerate(articles):
+            languages[at] = languages[at] or self._likeliest(next(odds), publisher)
+            self._settled[publisher].append(languages[at])
+        return languages
+
+    def _likeliest(self, odds: dict[str, float], publisher: int | None) -> str:
         if len(odds) == 1:
             return self._named(*odds)
         usual = Counter(map(canonical, self._recent(publisher)))

@@ -4,17 +4,21 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
 from itertools import zip_longest
 
 import langcodes
+import numpy as np
 import Stemmer
 from langcodes.data_dicts import MACROLANGUAGES
+
+from newsfold.text.detector import Detector
 
 DEFAULT_LANGUAGE = "en"
 SAMPLE_COUNT = 200
 SAMPLE_LENGTH = 500
+DETECTED_AT_ONCE = 250
 
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][\w.@-]*)?")
 # Codes for no single language, and exports' words for an empty cell that happen to be codes.
@@ -81,32 +85,24 @@ def language_of(declared: Iterable[str], samples: Iterable[str]) -> str:
 
 def detect(sample: str) -> str:
     """The canonical code of the sample's likeliest language, or nothing if it is in none."""
-    # Imported late: its model takes a moment to load.
-    from py3langid import classify
-
-    return canonical(language_code(classify(sample[:SAMPLE_LENGTH])[0]))
+    return next(_detected([sample]))
 
 
-def likelihoods(sample: str, within: float) -> dict[str, float]:
-    """Each likely language's log odds against the likeliest, by canonical code.
+def likelihoods(samples: Sequence[str], within: float) -> Iterator[dict[str, float]]:
+    """For each sample, each likely language's log odds against the likeliest, by canonical code.
 
     Only those `within` that much of it are given, and none if the sample tells nothing.
     """
-    from py3langid import rank
-
-    if not any(map(str.isalpha, sample)):
-        return {}
-    ranking = rank(sample)
-    best, worst = ranking[0][1], ranking[-1][1]
-    # Naive Bayes grows too sure of itself with the length, by about its square root.
-    scale = math.sqrt(len(sample.encode(errors="replace")))
-    odds: dict[str, float] = {}
-    for label, score in ranking if best > worst else []:
-        if best - score > within * scale:
-            break
-        if code := canonical(language_code(label)):
-            odds.setdefault(code, (score - best) / scale)
-    return odds
+    for sample, scores in zip(samples, _scores(samples), strict=True):
+        odds: dict[str, float] = {}
+        if scores.any() and any(map(str.isalpha, sample)):
+            # Naive Bayes grows too sure of itself with the length, by about its square root.
+            scale = math.sqrt(len(sample.encode(errors="replace")))
+            lags = scores.max() - scores
+            for at in (lags <= within * scale).nonzero()[0].tolist():
+                if code := _detector().codes[at]:
+                    odds[code] = max(-lags.item(at) / scale, odds.get(code, -math.inf))
+        yield odds
 
 
 def stemmer_for(language: str) -> Reducer | None:
@@ -139,11 +135,26 @@ def _code_for_name(name: str) -> str:
         return ""
 
 
+@cache
+def _detector() -> Detector:
+    return Detector(lambda label: canonical(language_code(label)))
+
+
+def _scores(samples: Sequence[str]) -> Iterator[np.ndarray]:
+    for start in range(0, len(samples), DETECTED_AT_ONCE):
+        yield from _detector().scores(samples[start : start + DETECTED_AT_ONCE])
+
+
+def _detected(samples: Sequence[str]) -> Iterator[str]:
+    for scores in _scores([sample[:SAMPLE_LENGTH] for sample in samples]):
+        yield _detector().codes[scores.argmax()]
+
+
 def _detected_votes(samples: list[str]) -> Counter[str]:
     """Evenly spaced samples are read, and each votes for those that it stands for."""
     step = len(samples) // SAMPLE_COUNT + 1
     votes: Counter[str] = Counter()
-    for start in range(0, len(samples), step):
-        if code := detect(samples[start]):
+    for start, code in zip(range(0, len(samples), step), _detected(samples[::step]), strict=True):
+        if code:
             votes[code] += min(step, len(samples) - start)
     return votes

@@ -45,7 +45,7 @@ def test_a_stream_settles_languages_as_a_file_does_however_they_arrive(stream, s
 
 
 def test_a_declared_language_needs_no_detection(stream, monkeypatch):
-    monkeypatch.delattr("py3langid.rank")
+    monkeypatch.delattr("newsfold.text.detector.Detector.scores")
     store_articles(stream, [article(FIRE, language="sr")])
     assert stored_languages(stream) == ["sr"]
 
