@@ -83,7 +83,7 @@ class Analyser:
 
     def analyse_all(self, articles: Sequence[tuple[str, str, str]]) -> list[Features]:
         """The features of each title, text and language. Hundreds at once cost least."""
-        texts = defaultdict(list)
+        texts: defaultdict[WordTerms, list[str]] = defaultdict(list)
         lexicons = [self._lexicon(language) for _, _, language in articles]
         for (title, text, _), lexicon in zip(articles, lexicons, strict=True):
             texts[lexicon] += title, self._opening(text)
