@@ -27,7 +27,6 @@ from newsfold.intake.rows import article_language, build_article
 from newsfold.intake.sections import best_section, section_from_category
 from newsfold.text.language import language_code
 
-_JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 _XML_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*+<")
 _WORDPRESS_FOOTER = re.compile(r"The post .{1,300} (?:appeared first|first appeared) on .{1,99}")
 _FOOTER_REPEATS = 4
@@ -97,12 +96,6 @@ class ParsedFeed:
         return {guid for guid, articles in owners.items() if len(articles) > 1}
 
 
-def is_feed(contents: Contents) -> bool:
-    if contents.is_workbook or contents.suffix in (".csv", ".tsv"):
-        return False
-    return contents.opening.startswith("<") or _is_json_feed(contents)
-
-
 def parse_feed(contents: Contents, *, address: str = "", charset: str = "") -> ParsedFeed:
     """`address` and `charset` are what HTTP said of a fetched feed."""
     limits.check_size(contents.name, len(contents.data), limits.FEED_BYTES)
@@ -116,12 +109,6 @@ def parse_feed(contents: Contents, *, address: str = "", charset: str = "") -> P
         entry.title = "" if is_placeholder(entry.title) else entry.title
     document.language = language_code(document.language[:40])
     return ParsedFeed(contents.name, document)
-
-
-def _is_json_feed(contents: Contents) -> bool:
-    if not json_rows.is_json(contents) or json_rows.is_json_lines(contents):
-        return False
-    return bool(_JSON_FEED.search(contents.text().read(limits.FEED_BYTES)))
 
 
 def _candidate_texts(entry: FeedEntry) -> list[str]:

@@ -1,14 +1,15 @@
 """Reads the articles in a file: a table of any kind, a text download, or a saved feed."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from newsfold.intake import json_rows, limits
 from newsfold.intake.columns import HEADER_NAMES
 from newsfold.intake.contents import Contents, load
 from newsfold.intake.downloads import download_format
-from newsfold.intake.feeds import is_feed, parse_feed
 from newsfold.intake.incoming import Incoming, IntakeError, Refusal
 from newsfold.intake.rows import find_zone
 from newsfold.intake.table_articles import DateOrderNeeded as DateOrderNeeded
@@ -18,6 +19,8 @@ from newsfold.intake.tables import Table, table_in
 from newsfold.intake.understanding import Understanding
 
 PREVIEW_ROWS = 8
+
+_JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 
 
 @dataclass
@@ -55,7 +58,7 @@ def open_file(path: Path | str, options: ReadOptions | None = None) -> ArticleFi
     """As `read_articles`, and also how the file was understood."""
     options = options or ReadOptions()
     contents = load(path, options.name, options.encoding)
-    if not download_format(contents) and is_feed(contents):
+    if not download_format(contents) and _is_feed(contents):
         return _open_feed(contents, options)
     return open_table(_article_table(contents, options), options)
 
@@ -86,7 +89,7 @@ def understand(table: Table, options: ReadOptions) -> Understanding:
 def preview(path: Path | str, options: ReadOptions | None = None) -> Preview:
     options = options or ReadOptions()
     contents = load(path, options.name, options.encoding)
-    if download_format(contents) or not is_feed(contents):
+    if download_format(contents) or not _is_feed(contents):
         return _table_preview(_article_table(contents, options), options)
     feed = _open_feed(contents, options)
     articles = list(islice(feed.articles, PREVIEW_ROWS))
@@ -108,7 +111,22 @@ def _table_preview(table: Table, options: ReadOptions) -> Preview:
     return shown
 
 
+def _is_feed(contents: Contents) -> bool:
+    if contents.is_workbook or contents.suffix in (".csv", ".tsv"):
+        return False
+    return contents.opening.startswith("<") or _is_json_feed(contents)
+
+
+def _is_json_feed(contents: Contents) -> bool:
+    if not json_rows.is_json(contents) or json_rows.is_json_lines(contents):
+        return False
+    return bool(_JSON_FEED.search(contents.text().read(limits.FEED_BYTES)))
+
+
 def _open_feed(contents: Contents, options: ReadOptions) -> ArticleFile:
+    # Imported late: the XML parser takes a moment to load.
+    from newsfold.intake.feeds import parse_feed
+
     articles = list(parse_feed(contents).articles(find_zone(options.timezone), options.language))
     return ArticleFile(iter(articles), Understanding.of_feed(contents.name, articles))
 

@@ -29,6 +29,8 @@ class Command(BaseCommand):
             keywords = vars(shared.read_options(options)) | shared.method_options(options)
             result = newsfold.cluster(files, track=track, **keywords)
             write_lines(output, result.csv_lines())
+        # A cycle is left to the garbage collector, which the end of the process forestalls.
+        self._kept = self, result
         out = self.stderr if str(output) == "-" else self.stdout
         understood = (line for each in result.reading.understandings for line in each.lines())
         for line in (*understood, *result.reading.empty_field_notes(), f"{result.summary}."):
