@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import Max
 from django.dispatch import Signal
 from django.utils import timezone
 
 from events.models import Article, Import, MuteRule, Pending, Sighting, Stream
 from events.models.imports import STANDING
 from events.store import receipts, search_index
-from events.store.bulk import FieldValues, among, chunks, insert_rows, reserve_ids
+from events.store.bulk import FieldValues, among, chunks, insert_rows, reserve_ids, update_rows
 from events.store.descriptions import mark_articles
 from events.store.languages import new_languages
 from events.store.locks import taking_in
@@ -27,8 +28,10 @@ from newsfold.intake.identity import (
 )
 from newsfold.intake.incoming import Incoming, IntakeError
 from newsfold.intake.language import language_among
+from newsfold.intake.repeats import possible_repeats
 
 ARTICLES_PER_COMMIT = 1000
+_NO_KEYS = SoughtKeys([], [], [], [], [], [])
 
 # Sent inside the transaction that stores new articles, so that the pipeline can wake its job.
 articles_stored = Signal()
@@ -37,6 +40,41 @@ articles_stored = Signal()
 class Stored(NamedTuple):
     outcome: Outcome
     article_id: int
+
+
+class _FirstLoad:
+    """While a stream holds nothing but these articles, few of them need to be looked for in it."""
+
+    def __init__(self, stream: Stream, articles: Sequence[Incoming]) -> None:
+        self._stream = stream
+        self._last_sighting = 0
+        self._doubtful: set[int] | None = None
+        if len(articles) > ARTICLES_PER_COMMIT:
+            with taking_in(stream.pk):
+                is_empty = not stream.articles.exists()
+                self._note_sightings()
+            self._doubtful = possible_repeats(articles) if is_empty else None
+
+    def sought(self, row: ReceivedRow) -> SoughtKeys:
+        is_surely_new = self._doubtful is not None and row.position not in self._doubtful
+        return _NO_KEYS if is_surely_new else sought_keys(row.incoming, row.keys)
+
+    def store(self, rows: list[ReceivedRow], sought: list[SoughtKeys]) -> list[Stored]:
+        """The caller holds the intake lock."""
+        if self._doubtful is not None and self._has_company():
+            self._doubtful = None
+            sought = list(map(self.sought, rows))
+        stored = _store(self._stream, rows, sought)
+        if self._doubtful is not None:
+            self._note_sightings()
+        return stored
+
+    def _has_company(self) -> bool:
+        since = Sighting.objects.filter(pk__gt=self._last_sighting)
+        return since.filter(article__stream=self._stream).exists()
+
+    def _note_sightings(self) -> None:
+        self._last_sighting = Sighting.objects.aggregate(last=Max("pk", default=0))["last"]
 
 
 def store_articles(
@@ -54,6 +92,7 @@ def store_articles(
         _adopt_language(stream, articles)
     in_order = sorted(range(len(articles)), key=lambda at: time_of(articles[at], received))
     results: dict[int, Stored] = {}
+    load = _FirstLoad(stream, articles)
     for chunk in chunks(in_order, ARTICLES_PER_COMMIT):
         rows = [
             ReceivedRow(
@@ -65,9 +104,10 @@ def store_articles(
             )
             for at in chunk
         ]
+        sought = list(map(load.sought, rows))
         with taking_in(stream.pk):
             _require_standing({row.file_import for row in rows if row.file_import})
-            stored = _store(stream, rows)
+            stored = load.store(rows, sought)
             if any(result.outcome is Outcome.NEW for result in stored):
                 articles_stored.send(Stream)
         results.update(zip(chunk, stored, strict=True))
@@ -102,6 +142,8 @@ def article_values(stream: Stream, rows: Sequence[ReceivedRow]) -> list[dict[str
 
 
 def is_muted(article: FieldValues, rules: Sequence[MuteRule]) -> bool:
+    if not rules:
+        return False
     compared = (article["title"], article["url"], article["section"], article["publisher"])
     return any(rule.matches(*compared) for rule in rules)
 
@@ -146,8 +188,7 @@ def _require_standing(import_ids: set[int]) -> None:
         raise IntakeError(f"The import of {gone} was undone while it was being stored.")
 
 
-def _store(stream: Stream, rows: list[ReceivedRow]) -> list[Stored]:
-    sought = [sought_keys(row.incoming, row.keys) for row in rows]
+def _store(stream: Stream, rows: list[ReceivedRow], sought: list[SoughtKeys]) -> list[Stored]:
     register = _register_for(_sharing(stream, rows, sought))
     seen = [
         (row, register.recognise(row.incoming, row.keys, keys))
@@ -165,7 +206,9 @@ def _store(stream: Stream, rows: list[ReceivedRow]) -> list[Stored]:
 
 def _sharing(stream: Stream, rows: Sequence[ReceivedRow], sought: list[SoughtKeys]) -> set[int]:
     columns = {
-        "exact": [row.keys.exact for row in rows],
+        "exact": [
+            row.keys.exact for row, keys in zip(rows, sought, strict=True) if keys is not _NO_KEYS
+        ],
         "by_address": [key for keys in sought for key in keys.by_address],
         "by_id": [key for keys in sought for key in keys.by_id + keys.by_id_alone],
         "by_title": [key for keys in sought for key in keys.by_title + keys.by_title_alone],
@@ -175,15 +218,19 @@ def _sharing(stream: Stream, rows: Sequence[ReceivedRow], sought: list[SoughtKey
         Sighting.objects.filter(**{f"{name}__in": among(values)}).values_list("article", flat=True)
         for name, values in columns.items()
     )
-    candidates = Article.objects.filter(pk__in=among(first.union(*others)))
+    if not (sighted := among(first.union(*others))):
+        return set()
+    candidates = Article.objects.filter(pk__in=sighted)
     return {pk for pk, own in candidates.values_list("pk", "stream") if own == stream.pk}
 
 
 def _register_for(article_ids: set[int]) -> Register:
+    register = Register()
+    if not article_ids:
+        return register
     candidates = Article.objects.filter(pk__in=among(article_ids))
     rows = candidates.values_list("title", "text", "url", "published", "pk")
     known = {row[-1]: Known(*row) for row in rows}
-    register = Register()
     sightings = Sighting.objects.filter(article__in=among(known)).order_by("pk")
     for article, *sighting in sightings.values_list("article", *Keys._fields):
         register.recall(known[article], Keys(*sighting))
@@ -191,13 +238,17 @@ def _register_for(article_ids: set[int]) -> Register:
 
 
 def _edit(stream: Stream, edited: list[Known]) -> None:
+    if not (latest := {known.id: known for known in edited}):
+        return
     rules = list(stream.mute_rules.all())
-    latest = {known.id: known for known in edited}
-    articles = list(Article.objects.filter(pk__in=latest))
-    for a in articles:
-        a.first_version = a.first_version or [a.title, a.text]
-        a.title, a.text, a.url = latest[a.pk].title, latest[a.pk].text, latest[a.pk].url
-        a.muted = any(rule.matches(a.title, a.url, a.section, a.publisher_id) for rule in rules)
-    Article.objects.bulk_update(articles, ["first_version", "title", "text", "url", "muted"], 100)
+    stored = Article.objects.filter(pk__in=among(latest))
+    rows = []
+    for old in stored.values("pk", "title", "text", "section", "publisher", "first_version"):
+        known = latest[old["pk"]]
+        words = {"title": known.title, "text": known.text, "url": known.url}
+        first = old["first_version"] or [old["title"], old["text"]]
+        muted = is_muted({**old, **words}, rules)
+        rows.append({"pk": old["pk"], **words, "first_version": first, "muted": muted})
+    update_rows(Article, rows)
     mark_articles(stream.pk, latest)
-    search_index.renew([a.pk for a in articles])
+    search_index.renew(latest)

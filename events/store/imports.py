@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Min, QuerySet
+from django.db.models import Count, Min, QuerySet
 from django.utils import timezone
 
 from events.models import Import, Receipt, Stream
@@ -110,10 +110,8 @@ def store_imports(
 
 def rows_kept(file_import: Import) -> dict[str, int]:
     """How many articles it has added and changed so far, in all of its attempts."""
-    return {
-        outcome.value: file_import.receipts.filter(outcome=outcome.value).count()
-        for outcome in (Outcome.NEW, Outcome.CHANGED)
-    }
+    counts = dict(file_import.receipts.values_list("outcome").annotate(Count("pk")))
+    return {each.value: counts.get(each.value, 0) for each in (Outcome.NEW, Outcome.CHANGED)}
 
 
 def correct_import(file_import: Import, file: ReadFile, user_id: int | None) -> Revision:

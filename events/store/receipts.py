@@ -17,7 +17,11 @@ from newsfold.intake.incoming import Incoming
 MOST_REPEATS = 20
 
 Words = tuple[str, str]  # a title and a text
-_STATED = [field.name for field in fields(Incoming) if field.name not in ("published", "origin")]
+_STATED = [
+    field.name
+    for field in fields(Incoming)
+    if field.name not in ("title", "text", "published", "origin")
+]
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
@@ -139,13 +143,11 @@ def _receipt(row: ReceivedRow, found: Recognition, first: dict[int, Words]) -> F
     stated: dict[str, Any] = {name: value for name in _STATED if (value := getattr(incoming, name))}
     if incoming.published:
         stated["published"] = incoming.published.isoformat()
-    words = (incoming.title, incoming.text)
-    for name, own, original in zip(
-        ("title", "text"), words, first.get(found.article.id, words), strict=True
-    ):
-        stated[name] = own
-        if own == original:
-            del stated[name]
+    if words := first.get(found.article.id):
+        if incoming.title != words[0]:
+            stated["title"] = incoming.title
+        if incoming.text != words[1]:
+            stated["text"] = incoming.text
     return {
         "article": found.article.id,
         "file_import": row.file_import,

@@ -14,7 +14,7 @@ from events.store.publishers import merge_publishers
 from newsfold.collection import collect
 from newsfold.intake.identity import in_time_order
 from newsfold.intake.incoming import Incoming
-from tests.news import FIRE, START, VOTE, article, assert_sound, event_of, publish
+from tests.news import FIRE, MATCH, START, VOTE, article, assert_sound, event_of, publish
 
 LEAD = "Crews from four towns worked through the night, and nobody was hurt."
 OTHER = "The bill cuts catches by a tenth from next spring."
@@ -207,3 +207,21 @@ def test_merged_publishers_have_one_report_and_share_later_articles(stream):
     }
     assert Publisher.objects.count() == 1
     assert_sound(stream)
+
+
+@pytest.mark.parametrize("has_company", [False, True])
+def test_a_first_load_recognises_what_single_posts_would(db, monkeypatch, has_company):
+    monkeypatch.setattr("events.store.articles.ARTICLES_PER_COMMIT", 2)
+    fire = article(FIRE, url="https://a.example/fire-1", given_id="1")
+    vote = article(VOTE, minutes=1, url="https://a.example/vote-2")
+    match = article(MATCH, minutes=9, url="https://a.example/match-3")
+    rows = [fire, vote, replace(fire, title=f"{FIRE} again", published=vote.published), vote, match]
+    loaded, posted = (Stream.objects.create(name=name, language="en") for name in "ab")
+
+    def post_meanwhile(_):
+        store_articles(loaded, [match] * has_company)
+
+    store_articles(posted, [match] * has_company)
+    outcomes = [each.outcome for each in store_articles(loaded, rows, post_meanwhile)]
+    assert outcomes == [store_articles(posted, [row])[0].outcome for row in rows]
+    assert outcomes == ["new", "new", "changed", "known", "known" if has_company else "new"]
