@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from newsfold.text.analysis import LONGEST_TOKEN
 from newsfold.text.cache import WordCache
 from newsfold.text.language import canonical, stemmer_for
-from newsfold.text.tokens import is_unspaced, ngrams, tokens
+from newsfold.text.tokens import is_unspaced, ngrams, pieces, text_of, tokens
 
 # Raise this when the index terms change, so that stored indexes are renewed.
 REVISION = 2
@@ -21,7 +22,7 @@ _PLAIN = str.maketrans(
 # Croatian softens a stem's last consonant before -i, which its stemmer leaves: Rijeka, u Rijeci.
 _HARDENED = {"ci": "ka", "zi": "ga"}
 _CASE_ENDINGS = frozenset(["a", "e", "i", "o", "u", "om", "em", "ama", "ima"])
-_STOPS = ".,:;!?()'\"‘’“”„"
+_PLAINLY, _TERMS = itemgetter(0), itemgetter(1)
 SHORTEST_ROOT = 4
 LONGEST_ENDING = 3
 
@@ -86,16 +87,15 @@ class _Indexer:
         self._shares = WordCache(self._share_of)
 
     def entry(self, title: str, text: str) -> IndexEntry:
-        title_words, title_terms = self._read(title)
-        text_words, text_terms = self._read(text)
-        in_title = "".join(dict.fromkeys(title_terms)).replace(self._mark, self._title_mark)
-        anywhere = "".join(dict.fromkeys(title_terms + text_terms))
+        head, body = self._read(title), self._read(text)
+        in_title = "".join(dict.fromkeys(map(_TERMS, head))).replace(self._mark, self._title_mark)
+        terms = in_title + "".join(dict.fromkeys(map(_TERMS, head + body)))
         return IndexEntry(
-            "".join(title_words)[1:], "".join(text_words)[1:], (in_title + anywhere)[1:]
+            "".join(map(_PLAINLY, head))[1:], "".join(map(_PLAINLY, body))[1:], terms[1:]
         )
 
     def terms(self, text: str) -> set[str]:
-        return set("".join(self._read(text)[1]).split(self._mark)) - {""}
+        return set("".join(map(_TERMS, self._read(text))).split(self._mark)) - {""}
 
     def roots(self, token: str, may_be_name: bool) -> set[str]:
         word = token[:LONGEST_TOKEN].lower()
@@ -113,16 +113,13 @@ class _Indexer:
                 roots.add(_fold(stem(spelling) or spelling))
         return roots
 
-    def _read(self, text: str) -> tuple[tuple[str, ...], ...]:
-        return tuple(zip(*map(self._shares.__getitem__, text.split()), strict=True)) or ((), ())
+    def _read(self, text: str) -> list[tuple[str, str]]:
+        return list(map(self._shares.__getitem__, pieces(text, compounds=False)))
 
-    def _share_of(self, word: str) -> tuple[str, str]:
+    def _share_of(self, piece: bytes) -> tuple[str, str]:
         """Its plain words and its marked terms, each after a space."""
-        found = tokens(word, compounds=False)
-        if len(found) == 1 and found[0] == word.strip(_STOPS) != word:
-            return self._shares[found[0]]
         plain = terms = ""
-        for token in found:
+        for token in tokens(text_of(piece), compounds=False):
             plain += " ".join(["", *_plain_parts_of(token)])
             terms += self._mark.join(["", *sorted(self._terms_of(token) - {""})])
         return plain, terms
