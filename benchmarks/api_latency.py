@@ -16,14 +16,13 @@ import requests
 from benchmarks.dense import ArticleFields
 from benchmarks.gauges import ask
 from benchmarks.install import Install, scratch_database, wait_for
+from events.api.limits import BATCH_ARTICLES, LARGEST_PAGE
 from newsfold.intake.tables import read_table
 
 POSTS_PER_SECOND = 20
 POSTS = 600
 UNDESCRIBED = """SELECT 1 FROM events_stalemark UNION ALL SELECT 1 FROM events_stream
     WHERE last_decision NOT IN (SELECT position FROM events_descriptioncursor) LIMIT 1"""
-# These are within the API's limits, whose module cannot be imported without a site.
-BATCH_ARTICLES, LARGEST_PAGE = 1_000, 500
 
 
 class Api:

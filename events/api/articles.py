@@ -8,7 +8,7 @@ from ninja import Query
 from ninja.errors import HttpError
 
 from events.api.access import open_stream, open_streams
-from events.api.limits import Number, Paging
+from events.api.paging import Number, Paging
 from events.api.posting import router  # one address can have only one router
 from events.api.schemas import ArticleOut, ArticlePage
 from events.api.searching import SearchParameters

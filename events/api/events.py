@@ -10,7 +10,7 @@ from ninja.errors import HttpError
 
 from events.api.access import open_stream, open_streams, open_subject
 from events.api.articles import describe_articles
-from events.api.limits import Number, Paging
+from events.api.paging import Number, Paging
 from events.api.routing import StrictRouter
 from events.api.schemas import ArticlePage, EventOut, EventPage
 from events.models import Event, Stream

@@ -1,11 +1,4 @@
-"""The API's stated limits, each well above real use, and paging within them."""
-
-from collections.abc import Callable
-from typing import Annotated, Any
-
-from django.db.models import QuerySet
-from django.http import HttpRequest
-from ninja import Field, Schema
+"""The API's stated limits, each well above real use."""
 
 from newsfold.intake.limits import MEGABYTE
 
@@ -14,25 +7,3 @@ BODY_BYTES = 10 * MEGABYTE
 REQUESTS_PER_MINUTE = 6_000  # of one token
 PAGE_SIZE = 100
 LARGEST_PAGE = 500
-
-# A database's integers end here, and a larger one would be an error instead of "not found".
-Number = Annotated[int, Field(ge=0, lt=2**62)]
-Limit = Annotated[int, Field(ge=1, le=LARGEST_PAGE)]
-
-
-class Paging(Schema):
-    limit: Limit = PAGE_SIZE
-    offset: Number = 0
-
-    def page(
-        self,
-        request: HttpRequest,
-        rows: QuerySet[Any] | list[Any],
-        describe: Callable[[Any], list[Any]],
-    ) -> dict[str, Any]:
-        count = len(rows) if isinstance(rows, list) else rows.count()
-        end = self.offset + self.limit
-        query = request.GET.copy()
-        query["offset"] = str(end)
-        following = request.build_absolute_uri(f"?{query.urlencode()}") if end < count else None
-        return {"count": count, "next": following, "items": describe(rows[self.offset : end])}

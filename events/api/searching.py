@@ -9,7 +9,7 @@ from ninja import Field, Query, Schema
 from ninja.errors import HttpError
 
 from events.api.access import open_stream
-from events.api.limits import Number, Paging
+from events.api.paging import Number, Paging
 from events.api.routing import StrictRouter
 from events.api.schemas import Page
 from events.models import Stream

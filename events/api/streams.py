@@ -6,7 +6,7 @@ from ninja.errors import HttpError
 
 from events.api import limits
 from events.api.access import open_stream, open_streams
-from events.api.limits import Limit, Number
+from events.api.paging import Limit, Number
 from events.api.routing import StrictRouter
 from events.api.schemas import Change, Changes, Problem, StreamOut
 from events.models import Decision, Stream
