@@ -1,5 +1,6 @@
 """What `celery --app=config.celery` loads. Each job becomes a task, and beat runs them on time."""
 
+import gc
 import os
 
 import django
@@ -21,3 +22,5 @@ app.conf.update(
 )
 for job in all_jobs():
     app.task(name=job.name, queue=job.queue, base=JobTask, typing=False)(job.as_task())
+# All that is loaded by now stays, so the collector need never walk it again.
+gc.freeze()

@@ -10,13 +10,14 @@ from config.celery import app
 # isort: split
 import newsfold
 from events.alerts import composing, outbox
-from events.pipeline import alerting, analysing
+from events.pipeline import alerting, analysing, turns
 
 __all__ = ["app"]
 
 outbox.CLAIM, outbox.RETRY_SECONDS = timedelta(seconds=3), (1,)  # type: ignore[assignment]
 composing.BURST_TIME = timedelta(seconds=1)
 alerting.NEWS_FOR = timedelta(days=36_500)
+turns.LONGEST_REST_SECONDS = 0
 # One stream goes through the stage that an encoder's would, without the cost of loading one.
 analysing.is_shared = lambda stream, analyser: stream.name == "mended"
 

@@ -26,8 +26,6 @@ INTERRUPTED = 130  # what a shell reports after Ctrl+C
 NO_WORKER = "No worker answers. The articles are stored, and will be clustered once one runs."
 # With no progress and no sign of a worker for this long, nobody is coming.
 PATIENCE_SECONDS = 20
-# If the workers describe nothing for this long, the command does it.
-DESCRIBING_PATIENCE_SECONDS = 5
 POLL_SECONDS = 0.2
 
 
@@ -91,15 +89,16 @@ def _wait_while_workers_describe(stream: Stream) -> None:
     """Only one process can describe a stream at a time, and a second would learn its words anew."""
     if not stream.last_decision:
         return
-    cluster_pending.wake()
     cursor = DescriptionCursor.objects.filter(stream=stream).values_list("revision", "position")
     seen, last_sign = cursor.first(), time.monotonic()
-    while time.monotonic() - last_sign < DESCRIBING_PATIENCE_SECONDS:
+    while time.monotonic() - last_sign < PATIENCE_SECONDS:
         if seen and seen[1] >= stream.last_decision and not stream.stale_marks.exists():
             return
         time.sleep(POLL_SECONDS)
         if (now := cursor.first()) != seen:
             seen, last_sign = now, time.monotonic()
+        else:
+            cluster_pending.wake()
 
 
 def _fail_if_paused(stream: Stream, problem: str) -> None:

@@ -38,6 +38,7 @@ class Clusterer:
     def __init__(self) -> None:
         self._windows: dict[int, MethodWindow] = {}
         self._analysing = analysing.AnalysingStage()
+        self._left_analysed: set[int] = set()  # streams whose last step placed none of its work
         self._last_heartbeat = -float("inf")
 
     def step(self, stream_id: int, size: int = BATCH_SIZE) -> int:
@@ -51,7 +52,12 @@ class Clusterer:
         try:
             is_shared = analysing.is_shared(stream, self._analysing.analyser(stream))
             analysed = self._analysing.step(stream, size) if is_shared else 0
-            placed = self.place(stream_id, size)
+            # Whoever has the stream may be describing it, and would leave the last batch waiting.
+            is_owed = not analysed and stream_id in self._left_analysed
+            self._left_analysed.discard(stream_id)
+            placed = self.place(stream_id, size, wait=is_owed)
+            if analysed and not placed:
+                self._left_analysed.add(stream_id)
         except EncoderError as error:
             logger.warning("The articles of the stream %s wait. %s", stream, error)
             unanalysed.note_encoder_error(stream_id, error)
@@ -60,10 +66,10 @@ class Clusterer:
             let_writers_in()  # Otherwise analysing gives them their turn.
         return placed or analysed
 
-    def place(self, stream_id: int, size: int = BATCH_SIZE) -> int:
-        """Take one batch, unless another worker has the stream. Returns the articles tried."""
+    def place(self, stream_id: int, size: int = BATCH_SIZE, *, wait: bool = False) -> int:
+        """Take one batch, if the stream is free or worth a `wait`. Returns the articles tried."""
         warm_up()
-        with deciding_if_free(stream_id) as stream:
+        with (deciding if wait else deciding_if_free)(stream_id) as stream:
             if stream is None or pending.is_claimed(stream) or not (window := self._window(stream)):
                 return 0
             analyser = window.analyser

@@ -10,6 +10,9 @@ from events.store import pending
 DRAIN_SECONDS, DESCRIBE_SECONDS = 8, 1
 # The events of a backlog are still growing, so most descriptions would have to be made again.
 SECONDS_BETWEEN_TURNS_IN_A_BACKLOG = 30
+# Once describing has caught up, it rests for this many times as long as that took, up to a limit.
+# Articles that come one by one are then described a few at a time, for little more than one costs.
+REST_FACTOR, LONGEST_REST_SECONDS = 20, 1
 # Describing goes on for this long before it looks for new articles, so it always gets somewhere.
 SECONDS_BETWEEN_LOOKS = 0.015
 
@@ -18,13 +21,20 @@ class Worker:
     def __init__(self) -> None:
         self._clusterer = Clusterer()
         self._next_turns: dict[int, float] = {}  # for describing, of the streams with a backlog
+        self._rests_until = 0.0
 
     def take_turn(self) -> bool:
-        """Place, then describe. Returns whether work is left."""
+        """Place, then describe. Returns whether to go on at once; else a sweep finds the rest."""
         has_more = self._clusterer.drain(DRAIN_SECONDS)
+        if (start := time.monotonic()) < self._rests_until:
+            return has_more
         put_off, is_overdue = self._plan_describing()
         traffic = NO_TRAFFIC if has_more or is_overdue else NewArticles(self._clusterer)
-        return describe_streams(DESCRIBE_SECONDS, traffic, put_off) or has_more
+        if describe_streams(DESCRIBE_SECONDS, traffic, put_off):
+            return True
+        end = time.monotonic()
+        self._rests_until = end + min(REST_FACTOR * (end - start), LONGEST_REST_SECONDS)
+        return has_more
 
     def _plan_describing(self) -> tuple[set[int], bool]:
         """The streams that are not described now, and whether one with a backlog has its turn."""

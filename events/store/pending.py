@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from datetime import timedelta
 from itertools import takewhile
 from operator import itemgetter
+from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from events.models import Article, Import, Pending, Stream
@@ -19,7 +20,7 @@ from newsfold.clustering.types import DAY, seconds
 # Long texts take longer, and the lock keeps corrections waiting.
 BATCH_CHARACTERS = 1_000_000
 MAX_ATTEMPTS = 3
-BACKLOG_ARTICLES = 100
+BACKLOG_ARTICLES = 20
 # A queue that has not moved for this long is paused, however long it is.
 STANDSTILL = timedelta(seconds=10)
 # The fault may not have been the article's, so a set-aside one gets a try after each of these.
@@ -33,40 +34,36 @@ ANALYSING_GRACE = timedelta(seconds=5)
 DATABASE_TROUBLE = (OperationalError, InterfaceError)
 KILLED = "The worker stopped while it clustered this article."
 
+_QUEUE = """SELECT article_id FROM events_pending WHERE stream_id = s.id AND NOT set_aside
+    ORDER BY article_id"""
+
 
 def waiting(stream: Stream | OuterRef) -> QuerySet[Pending]:
     return Pending.objects.filter(Q(stream=stream), set_aside=False)
 
 
 def waiting_streams() -> list[int]:
-    return list(Stream.objects.filter(Exists(waiting(OuterRef("pk")))).values_list("pk", flat=True))
+    return _ids(
+        f"SELECT id FROM events_stream s WHERE ({_QUEUE} LIMIT 1) IS NOT NULL ORDER BY name"
+    )
 
 
 def streams_with_a_backlog() -> list[int]:
     """Those whose articles are being placed, with many more waiting or still to be imported."""
-    # Every turn of a worker asks this, and the ORM would take longer than the database.
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """SELECT s.id FROM events_stream s
-               JOIN events_decision d ON d.stream_id = s.id AND d.number = s.last_decision
-               WHERE d.created > %s AND (
-                 EXISTS (SELECT 1 FROM events_import WHERE stream_id = s.id AND status = %s)
-                 OR (SELECT article_id FROM events_pending WHERE stream_id = s.id AND NOT set_aside
-                     ORDER BY article_id LIMIT 1 OFFSET %s) IS NOT NULL)""",
-            [
-                connection.ops.adapt_datetimefield_value(timezone.now() - STANDSTILL),
-                Import.Status.STORING.value,
-                BACKLOG_ARTICLES,
-            ],
-        )
-        return [pk for (pk,) in cursor.fetchall()]
+    return _ids(
+        f"""SELECT s.id FROM events_stream s
+            JOIN events_decision d ON d.stream_id = s.id AND d.number = s.last_decision
+            WHERE d.created > %s AND (({_QUEUE} LIMIT 1 OFFSET %s) IS NOT NULL
+              OR EXISTS (SELECT 1 FROM events_import WHERE stream_id = s.id AND status = %s))""",
+        connection.ops.adapt_datetimefield_value(timezone.now() - STANDSTILL),
+        BACKLOG_ARTICLES,
+        Import.Status.STORING.value,
+    )
 
 
-def latest_article() -> int | None:
+def latest_article() -> int:
     """The highest id in any stream."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT max(id) FROM events_article")
-        return cursor.fetchone()[0]
+    return _ids("SELECT coalesce(max(id), 0) FROM events_article")[0]
 
 
 def is_claimed(stream: Stream) -> bool:
@@ -165,3 +162,10 @@ def _bounded(batch: list[Arrival], method: OnlineMethod) -> list[Arrival]:
         if position and (characters > BATCH_CHARACTERS or len(days) > 4 * method.reach_days + 2):
             return batch[:position]
     return batch
+
+
+def _ids(query: str, *parameters: Any) -> list[int]:
+    """For what a worker asks in every turn, where the ORM would take longer than the database."""
+    with connection.cursor() as cursor:
+        cursor.execute(query, parameters)
+        return [pk for (pk,) in cursor.fetchall()]

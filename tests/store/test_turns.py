@@ -24,7 +24,19 @@ def described(stream):
     return EventDescription.objects.filter(stream=stream).count()
 
 
-def test_a_stream_is_described_once_its_import_is_in_and_others_meanwhile(stream):
+def test_describing_rests_after_catching_up_and_placing_does_not(stream, monkeypatch):
+    monkeypatch.setattr(turns, "REST_FACTOR", 10**9)
+    monkeypatch.setattr(turns, "LONGEST_REST_SECONDS", 3600)
+    worker = Worker()
+    for each in NEWS:
+        store_articles(stream, [each])
+        while worker.take_turn():
+            pass
+    assert (stream.memberships.count(), described(stream)) == (2, 1)
+
+
+def test_a_stream_is_described_once_its_import_is_in_and_others_meanwhile(stream, monkeypatch):
+    monkeypatch.setattr(turns, "REST_FACTOR", 0)
     live, worker = Stream.objects.create(name="live", language="en"), Worker()
     file_import = begin_import(stream)
     for each in (stream, live):
