@@ -53,8 +53,10 @@ def tokens(text: str, *, compounds: bool = True) -> list[str]:
     >>> tokens("Covid-19 costs Rijeka's port 1.5 million.")
     ['Covid-19', 'costs', 'Rijeka', 'port', '1.5', 'million']
     """
+    # Most calls bring one word, bare or with its punctuation.
+    if text.isascii() and text.isalnum():
+        return [text]
     text = unicodedata.normalize("NFKC", text)
-    # Most calls bring one word and its punctuation.
     if (word := text.strip(_PUNCTUATION)).isalnum() and not _MAY_BE_UNSPACED.search(word):
         return [word]
     text = _POSSESSIVE.sub("", text)
