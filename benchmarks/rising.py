@@ -30,6 +30,7 @@ from newsfold.stories.rising import (
     FEWEST_PUBLISHERS,
     MOST_LISTED,
     SPELL,
+    Mentions,
     TimedArticle,
     Trends,
     spans_read,
@@ -89,7 +90,7 @@ class RisingReplay:
         self, hour: datetime, event_of: dict[int, int], story_of: dict[int, int]
     ) -> HourlyListing:
         read = [index for span in spans_read(hour) for index in self._between(*span)]
-        trends = Trends(self._mentions(read, event_of), hour)
+        trends = Trends(Mentions.of(self._mentions(read, event_of)), hour)
         # The latest article comes first, so that each story is left with its earliest.
         began = {story_of[event_of[n]]: self.times[n - 1] for n in reversed(event_of)}
         present = [

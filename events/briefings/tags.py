@@ -1,8 +1,8 @@
 import json
+from html import escape
 from typing import Any
 
 from django import template
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from events.briefings.collecting import MOST_SHOWN, Collector
@@ -16,6 +16,7 @@ from events.selectors.unfolding import major_developments
 _WORDS = SafeString(
     '<span class="to-add">Add to briefing</span><span class="added">In briefing</span>'
 )
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 register = template.Library()
 register.filter("carriers", carriers)
@@ -34,14 +35,12 @@ def collect(context: template.Context, news: Any, others: Any = (), *, worded: b
     if not hasattr(request, "collector"):
         request.collector = Collector(request, context["stream"])
     is_in = all(each.event in request.collector.events for each in shown)
-    return format_html(
-        '<button class="collect {}" form="collect" name="{}" value="{}" aria-pressed="{}"'
-        ' aria-label="Add to briefing" title="Add to your briefing, or take it out">{}</button>',
-        "small" if worded else "bare",
-        "remove" if is_in else "add",
-        json.dumps(shown, ensure_ascii=False),
-        str(is_in).lower(),
-        _WORDS if worded else "",
+    # A week's page has a thousand of these, and `format_html` would take twice as long.
+    return SafeString(
+        f'<button class="collect {"small" if worded else "bare"}" form="collect"'
+        f' name="{"remove" if is_in else "add"}" value="{escape(_as_json(shown))}"'
+        f' aria-pressed="{str(is_in).lower()}" aria-label="Add to briefing"'
+        f' title="Add to your briefing, or take it out">{_WORDS if worded else ""}</button>'
     )
 
 

@@ -28,7 +28,11 @@ class Article(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["stream", "time"], name="article_by_time"),
+            # The last four let a page read a period from the index alone.
+            models.Index(
+                fields=["stream", "time", "id", "language", "muted", "published"],
+                name="article_by_time",
+            ),
             models.Index(fields=["stream", "language"], name="article_by_language"),
         ]
         constraints = [

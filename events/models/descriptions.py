@@ -13,6 +13,7 @@ from events.models.stories import Story
 from events.models.streams import Stream
 
 _BULK: dict[str, Any] = {"db_index": False, "db_constraint": False}
+WITH_COPIES = ~models.Q(copies=[])
 
 
 class Description(models.Model):
@@ -40,7 +41,13 @@ class EventDescription(Description):
     copies = models.JSONField(help_text="Pairs of an article and the earlier one that it repeats.")
 
     class Meta:
-        indexes = [models.Index(fields=["stream", "day"], name="event_description_by_day")]
+        indexes = [
+            # A period's topics come from the first alone, and the second finds its few copies.
+            models.Index(
+                fields=["stream", "day", "topic", "event"], name="event_description_by_day"
+            ),
+            models.Index(fields=["stream", "day"], condition=WITH_COPIES, name="copies_by_day"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["event", "day"], name="one_event_description_a_day")
         ]

@@ -99,7 +99,7 @@ class Membership(models.Model):
 
     article = models.OneToOneField(Article, models.CASCADE, primary_key=True, db_constraint=False)
     event = models.ForeignKey(
-        Event, models.CASCADE, related_name="memberships", db_constraint=False
+        Event, models.CASCADE, related_name="memberships", db_index=False, db_constraint=False
     )
     is_report = models.BooleanField(help_text="Else a follow-up.")
     number = models.BigIntegerField(help_text="Its turn in the stream's order of decisions.")
@@ -133,7 +133,22 @@ class Membership(models.Model):
     vector = models.BinaryField()
 
     class Meta:
-        indexes = [models.Index(fields=["stream", "time"], name="membership_by_time")]
+        # Its vector makes a row wide, so pages read a period, events or matches from these alone.
+        indexes = [
+            models.Index(
+                fields=["stream", "time", "number", "event", "publisher", "article", "is_report"],
+                name="membership_by_time",
+            ),
+            # With the time second, SQLite would scan the table for events' times outside a range.
+            models.Index(
+                fields=["event", "article", "time", "number", "publisher", "is_report"],
+                name="membership_by_event",
+            ),
+            models.Index(
+                fields=["article", "stream", "time", "event", "publisher"],
+                name="membership_by_article",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["stream", "number"], name="one_article_per_number"),
             models.UniqueConstraint(

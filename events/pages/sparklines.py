@@ -1,9 +1,11 @@
 """Draws when a story's articles came, as a few small bars."""
 
-from collections import Counter
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
+from functools import cached_property
+from itertools import pairwise
 
 from django.utils import timezone
 
@@ -29,9 +31,15 @@ class TimeAxis:
             # An article that has only a date is stored at midnight, which was not its hour.
             zone = timezone.get_current_timezone()
             times = (moment for moment in times if moment.astimezone(zone).time() != time.min)
-        within = (moment for moment in times if self.start <= moment <= self.end)
-        found = Counter(min((moment - self.start) // self.step, self.bars - 1) for moment in within)
-        return [found[bar] for bar in range(self.bars)]
+        ordered = sorted(times)
+        last = bisect_right(ordered, self.end)
+        cuts = [bisect_left(ordered, edge, hi=last) for edge in self._edges]
+        return [after - before for before, after in pairwise([*cuts, last])]
+
+    @cached_property
+    def _edges(self) -> list[datetime]:
+        """Where each bar begins. The last one takes in the axis's end."""
+        return [self.start.astimezone(UTC) + bar * self.step for bar in range(self.bars)]
 
 
 def outline(counts: list[int]) -> str:

@@ -17,7 +17,6 @@ from events.selectors.coverage import (
     CoveringArticle,
     gather,
     latest_coverage,
-    section_of,
 )
 from events.selectors.descriptions import CitedArticle, DescribedEvent, described_events
 from events.selectors.periods import Period
@@ -154,10 +153,6 @@ class Card:
         return period is not None and any(
             period.comes_after(report.time, report.number) for report in self.reports
         )
-
-    @property
-    def section(self) -> str:
-        return section_of(self.articles)
 
     @cached_property
     def _publisher_names(self) -> dict[int | None, str]:

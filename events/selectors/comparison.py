@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-import numpy as np
 from django.utils import timezone
 
 from events.models import Stream, Subject
+from events.selectors.columns import distinct, tally
 from events.selectors.intervals import UNITS, TooManyIntervals, intervals
-from events.selectors.match_counts import MatchTable, Totals, tally
+from events.selectors.match_counts import MatchTable, Totals
 from events.selectors.periods import ONE_DAY, Period, midnight, range_period
 from events.selectors.publishers import publisher_names
 from events.selectors.subjects import subject_labels, subject_matches
@@ -50,7 +50,7 @@ class ComparedSubject:
         known = self.table[self.table.publishers > 0]
         # Each pair of a publisher and an event becomes one number, to count the distinct ones.
         base = int(known.events.max(initial=0)) + 1
-        events = tally(np.unique(known.publishers * base + known.events) // base)
+        events = tally(distinct(known.publishers * base + known.events) // base)
         return {pk: SubjectVolume(count, events[pk]) for pk, count in known.per_publisher().items()}
 
 

@@ -9,20 +9,19 @@ from django.db.models import F, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from events.models import Article, Membership, Stream
+from events.selectors.article_table import ArticleTable
+from events.selectors.columns import moments
 from events.selectors.periods import Period
 from newsfold.clustering.types import EPOCH
-from newsfold.intake.sections import GENERAL
 
 
 class CoveringArticle(NamedTuple):
-    """What ranking and filtering need to know of an article in an event."""
+    """What a list needs to know of an article in an event."""
 
     event: int
     id: int
     number: int
     publisher: int | None
-    section: str = ""
-    muted: bool = False
     language: str = ""
     time: datetime = EPOCH
 
@@ -41,17 +40,17 @@ def gather(rows: Iterable[CoveringArticle]) -> Coverage:
 
 
 def articles_in(stream: Stream, period: Period) -> list[CoveringArticle]:
-    memberships = stream.memberships.filter(period.condition())
-    rows = list(_in_order(memberships).values_list(*COVERING_FIELDS))
-    # The two tables are joined in Python. PostgreSQL's statistics lag behind today's news, which
-    # makes it choose a very slow join.
-    if period.after_number is None:
-        articles = stream.articles.filter(period.condition())
-    else:
-        articles = Article.objects.filter(pk__in=memberships.values("pk"))
-    fields = ("pk", "section", "muted", "language", "time")
-    filed = {row[0]: row[1:] for row in articles.values_list(*fields)}
-    return [CoveringArticle(*row, *filed[row[1]]) for row in rows if row[1] in filed]
+    return covering_articles(ArticleTable.of(stream, period))
+
+
+def covering_articles(table: ArticleTable) -> list[CoveringArticle]:
+    columns = (
+        *(column.tolist() for column in (table.events, table.ids, table.numbers)),
+        [publisher or None for publisher in table.publishers.tolist()],
+        [table.language_codes[place] for place in table.languages.tolist()],
+        moments(table.times),
+    )
+    return list(map(CoveringArticle._make, zip(*columns, strict=True)))
 
 
 def muted_articles(stream: Stream) -> QuerySet[Article]:
@@ -77,19 +76,6 @@ def ranked(coverage: Coverage) -> list[int]:
         for event, rows in coverage.items()
     ]
     return [key[-1] for key in sorted(keys, reverse=True)]
-
-
-def section_of(rows: list[CoveringArticle]) -> str:
-    """The section that most of its articles are filed under."""
-    if len(rows) == 1:
-        return rows[0].section or GENERAL
-    votes: dict[str, float] = {}
-    for row in rows:
-        # The general section weighs a little less, so that a tie goes to a subject.
-        vote = 0.99 if row.section == GENERAL else 1
-        votes[row.section] = votes.get(row.section, 0) + vote
-    votes.pop("", None)
-    return max(votes, key=votes.__getitem__, default=GENERAL)
 
 
 def _in_order(memberships: QuerySet[Membership]) -> QuerySet[Membership]:

@@ -81,7 +81,7 @@ def described_events(
     titles = dict(events.values_list("pk", "title"))
     stored = EventDescription.objects.filter(event__in=among(titles))
     rows = _as_of(stored.defer("own_publishers", "copies"), "event_id", day)
-    speakers = {event: _in_language(row.speakers, language) for event, row in rows.items()}
+    speakers = {event: in_language(row.speakers, language) for event, row in rows.items()}
     cited = cited_articles(
         [pk for _, *pair in speakers.values() for pk in pair]
         + [pk for row in rows.values() for pk in row.earliest]
@@ -138,7 +138,8 @@ def _as_of(
     return found
 
 
-def _in_language(choices: Sequence[Sequence[Any]], language: str) -> Sequence[Any]:
+def in_language(choices: Sequence[Sequence[Any]], language: str) -> Sequence[Any]:
+    """Each choice begins with its language. For want of the one asked for, the first is taken."""
     wanted = canonical(language) if language else ""
     return next((choice for choice in choices if canonical(choice[0]) == wanted), choices[0])
 
@@ -165,7 +166,7 @@ def _story(pk: int, title: str, row: Any, language: str) -> DescribedStory:
     if row is None:
         return DescribedStory(pk, title, "", "", [])
     short_names = getattr(row, "short_names", None) or [("", "")]
-    own_language, name = _in_language(short_names, language)
+    own_language, name = in_language(short_names, language)
     main_language = getattr(row, "speakers", short_names)[0][0]
     if title:
         name, own_language = title, ""

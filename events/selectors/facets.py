@@ -8,10 +8,13 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
 from django.db.models import Count
 
 from events.models import Article, EventDescription, Stream
-from events.selectors.match_counts import MatchTable, tally
+from events.selectors.columns import Among, Column, distinct, look_up, read_groups, tally
+from events.selectors.event_facts import descriptions_of
+from events.selectors.match_counts import MatchTable
 from events.selectors.search import Filters, matches
 from events.store.bulk import among
 from events.store.search_index import languages_in
@@ -40,16 +43,21 @@ def language_facet(stream: Stream, table: MatchTable) -> list[FacetValue]:
     if len(codes := languages_in(stream)) == 1:
         counts = {codes[0]: len(table)}
     else:
-        articles = Article.objects.filter(pk__in=among(table.articles.tolist()))
+        articles = Article.objects.filter(Among("pk", table.articles))
         counts = dict(articles.values_list("language").annotate(Count("pk")))
     return _commonest_first(counts, {code: language_name(code) for code in counts if code})
 
 
 def topic_facet(table: MatchTable) -> list[FacetValue]:
-    sizes, counts = tally(table.events), Counter[str]()
-    described = EventDescription.objects.filter(event__in=among(sizes), is_latest=True)
-    for event, topic in described.values_list("event", "topic"):
-        counts[topic] += sizes[event]
+    described = descriptions_of(distinct(table.events)).filter(is_latest=True)
+    return topic_shares(
+        table, {key: ids for (key,), ids in read_groups(described, "event", "topic")}
+    )
+
+
+def topic_shares(table: MatchTable, events_by_topic: Mapping[str, Column]) -> list[FacetValue]:
+    events, sizes = np.unique(table.events, return_counts=True)
+    counts = {key: int(look_up(events, sizes, ids).sum()) for key, ids in events_by_topic.items()}
     return _commonest_first(counts, TOPICS)
 
 

@@ -1,40 +1,28 @@
 """Lays out a period as a front page: the top stories, and the rest folded away."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
-from functools import cached_property
+from datetime import date, datetime
+from functools import cache, cached_property, partial
 from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import Count, Q
-from django.utils import timezone
 
 from events.models import Story, Stream
 from events.selectors.addresses import current_ids
-from events.selectors.cards import Card, Report, cards_for
-from events.selectors.coverage import (
-    Coverage,
-    CoveringArticle,
-    articles_in,
-    gather,
-    publisher_count,
-    ranked,
-    section_of,
-)
+from events.selectors.article_table import ArticleTable
+from events.selectors.cards import Card
+from events.selectors.columns import distinct, is_among, moments
+from events.selectors.coverage import covering_articles, gather, ranked
 from events.selectors.descriptions import DescribedStory, described_stories
+from events.selectors.event_facts import EventFacts, descriptions_of, descriptions_on, stories_of
+from events.selectors.period_cards import Line, PeriodCards
 from events.selectors.periods import Period
 from events.selectors.selection import Selection
-from events.selectors.story_coverage import (
-    StoryCoverage,
-    StoryOrigin,
-    event_facts,
-    ranked_stories,
-    story_origins,
-)
-from events.store.bulk import among
+from events.selectors.story_coverage import StoryCoverage, StoryOrigin, story_origins
+from events.selectors.story_ranking import StoryRanking
 from newsfold.text.language import canonical
 from newsfold.text.topics import TOPICS
 
@@ -46,11 +34,6 @@ MAIN_DEVELOPMENTS_A_WEEK = 5
 MOST_BRIEFED = 500
 # A larger period is too much work to read again at every change.
 MOST_ARTICLES_RENEWED = 50_000
-
-BREAKING_SPELL = timedelta(hours=2)
-FEWEST_NEW_PUBLISHERS = 3
-# This share of an event's publishers must be new to it, so a few late ones do not mark an old one.
-SMALLEST_NEW_SHARE = 0.5
 
 
 class LanguageGroup(NamedTuple):
@@ -65,10 +48,14 @@ class FrontStory:
     coverage: StoryCoverage
     described: DescribedStory
     origin: StoryOrigin
-    developments: list[Card]  # The most reported come first.
+    leading: Card
     languages: list[LanguageGroup]  # These hold the publishers with a report of their own.
     continues: bool
     unseen: int
+    other_events: list[int]  # These are shown under the leading one, the most reported first.
+    # Each of these reads, once, for all the stories that are shown together.
+    read_cards: Callable[[], Mapping[int, Card]]
+    read_lines: Callable[[], Mapping[int, Line]]
 
     @property
     def id(self) -> int:
@@ -77,9 +64,17 @@ class FrontStory:
     def get_absolute_url(self) -> str:
         return Story(pk=self.id).get_absolute_url()
 
-    @property
-    def leading(self) -> Card:
-        return self.developments[0]
+    @cached_property
+    def developments(self) -> list[Card]:
+        """The leading one, and the others."""
+        cards = self.read_cards()
+        return [self.leading, *(cards[pk] for pk in self.other_events if pk in cards)]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """As much of the other developments as a page shows."""
+        lines = self.read_lines()
+        return [lines[pk] for pk in self.other_events if pk in lines]
 
     @property
     def has_page(self) -> bool:
@@ -87,20 +82,24 @@ class FrontStory:
         return self.origin.events > 1 or bool(self.described.name)
 
     @cached_property
-    def main_developments(self) -> list[Card]:
+    def main_developments(self) -> list[Line]:
         """Those that are shown under the leading one. A week's are told in the order of time."""
         if self.leading.period and self.leading.period.week:
-            main = self.developments[1:][:MAIN_DEVELOPMENTS_A_WEEK]
+            main = self.lines[:MAIN_DEVELOPMENTS_A_WEEK]
             return sorted(main, key=attrgetter("first_reported"))
-        return self.developments[1:][:MAIN_DEVELOPMENTS]
+        return self.lines[:MAIN_DEVELOPMENTS]
 
     @property
-    def minor_developments(self) -> list[Card]:
-        return self.developments[1 + len(self.main_developments) :]
+    def minor_developments(self) -> list[Line]:
+        return self.lines[len(self.main_developments) :]
 
     @property
     def minor_count(self) -> int:
         return len(self.coverage.events) - 1 - len(self.main_developments)
+
+    @property
+    def has_unlisted(self) -> bool:
+        return 1 + len(self.lines) < len(self.coverage.events)
 
     @property
     def topic_label(self) -> str:
@@ -110,7 +109,7 @@ class FrontStory:
     def own_publishers(self) -> int:
         return len({name for group in self.languages for name in group.publishers})
 
-    @property
+    @cached_property
     def copying_publishers(self) -> int:
         return len({row.publisher for row in self.coverage.articles} - {None}) - self.own_publishers
 
@@ -130,132 +129,126 @@ class Front:
     ) -> None:
         """`language` is the reader's, for headlines. The selection's own goes before it."""
         self.stream, self.period, self.selection = stream, period, selection
-        self._seen_number = seen_number
-        self._language = selection.language or language
-        everything = articles_in(stream, period)
-        rows = [row for row in everything if selection.with_muted or not row.muted]
-        self.is_light = len(everything) <= MOST_ARTICLES_RENEWED
-        self._active_publishers = publisher_count(rows)
-        if (ids := selection.admitted_articles(period.condition())) is not None:
-            everything, rows = ([r for r in some if r.id in ids] for some in (everything, rows))
-        self.muted_count = sum(row.muted for row in everything)
-        self.language_counts = Counter(canonical(row.language) for row in rows if row.language)
+        table = ArticleTable.of(stream, period)
+        self.is_light = len(table) <= MOST_ARTICLES_RENEWED
+        publishers, language = (
+            self._unless_muted(table).publisher_ids(),
+            selection.language or language,
+        )
+        self._reader = PeriodCards(
+            stream, period, publishers, selection.with_muted, language, seen_number
+        )
+        table = selection.on_subject(table, period.condition())
+        self.muted_count = int(table.is_muted.sum())
+        table = self._unless_muted(table)
+        self.language_counts = table.language_counts()
+        del self.language_counts[""]
         # What arrived since a visit may have any date, and an open range begins long before news.
-        self.first_time = rows[0].time if rows else period.start
-        self.coverage = _selected(rows, selection)
+        self.first_time = moments(table.times[:1])[0] if len(table) else period.start
+        table = table.in_language(selection.admits_language)
+        if selection.section or selection.without:
+            table = table.in_section(selection.admits_section, stream, period)
+        self._table = table
 
     @cached_property
     def ranking(self) -> list[int]:
         """Its events, whatever their stories and topics."""
-        return ranked(self.coverage)
+        return ranked(gather(covering_articles(self._table)))
 
-    @cached_property
-    def story_ranking(self) -> list[StoryCoverage]:
-        return [story for story in self._every_topic if self.selection.admits_topic(story.topic)]
+    @property
+    def story_ranking(self) -> list[int]:
+        return self._stories.ids
 
-    @cached_property
+    @property
     def topic_counts(self) -> Counter[str]:
-        return Counter(story.topic for story in self._every_topic)
+        return self._stories.topic_counts
 
     @property
     def article_count(self) -> int:
-        return sum(len(story.articles) for story in self.story_ranking)
+        return self._stories.article_count
 
     @cached_property
     def stories(self) -> list[FrontStory]:
         return self.shown(self.story_ranking[:TOP_STORIES], MOST_DEVELOPMENTS)
 
     @cached_property
-    def rest(self) -> dict[str, list[StoryCoverage]]:
+    def rest(self) -> dict[str, list[int]]:
         """The stories below the top ones: those with several publishers, and with one."""
-        rest: dict[str, list[StoryCoverage]] = {"several": [], "single": []}
-        for story in self.story_ranking[TOP_STORIES:]:
-            rest["several" if publisher_count(story.articles) > 1 else "single"].append(story)
-        return rest
+        several, single = self._stories.below(TOP_STORIES)
+        return {"several": several, "single": single}
 
     def stories_of(self, event_ids: Collection[int]) -> list[Card]:
         """Only these events, in the order and the stories that they have on the page."""
         # An event may have been merged since it was chosen.
         chosen = set(current_ids(event_ids).values())
-        ordered = [e for story in self.story_ranking for e in story.developments if e in chosen]
+        stories = self._stories.coverage_of(self._stories.holding(chosen))
+        ordered = [event for story in stories for event in story.developments if event in chosen]
         cards = {card.id: card for card in self.cards(ordered[:MOST_BRIEFED])}
-        parts = ([cards[e] for e in s.developments if e in cards] for s in self.story_ranking)
+        parts = ([cards[e] for e in story.developments if e in cards] for story in stories)
         return [replace(first, related=others) for first, *others in filter(None, parts)]
 
-    def shown(self, stories: Sequence[StoryCoverage], developments: int) -> list[FrontStory]:
+    def shown(self, ids: Sequence[int], developments: int) -> list[FrontStory]:
         """The stories with so many developments each, in the same few queries however many."""
-        ids = [story.id for story in stories]
-        events = [event for story in stories for event in story.developments[:developments]]
-        cards = {card.id: card for card in self.cards(events)}
-        described = described_stories(ids, self.last_day, self._language)
+        stories, reader = self._stories.coverage_of(ids), self._reader
+        leading = reader.cards({s.developments[0]: s.events[s.developments[0]] for s in stories})
+        others = {e: s.events[e] for s in stories for e in s.developments[1:developments]}
+        readers = cache(partial(reader.cards, others)), cache(partial(reader.lines, others))
+        described = described_stories(ids, self.last_day, reader.language)
         origins = story_origins(ids)
-        shown = []
-        for story in stories:
-            found = [cards[event] for event in story.developments if event in cards]
+        return [
+            FrontStory(
+                story,
+                described[story.id],
+                origin,
+                card,
+                self._languages(story),
+                self.period.comes_after(origin.time, origin.number),
+                reader.unseen(story.articles),
+                story.developments[1:developments],
+                *readers,
+            )
+            for story in stories
             # The worker may have merged it between these queries.
-            if found and story.id in described and (origin := origins.get(story.id)):
-                shown.append(self._story(story, described[story.id], origin, found))
-        return shown
+            if (card := leading.get(story.developments[0]))
+            and story.id in described
+            and (origin := origins.get(story.id))
+        ]
 
     def cards(self, event_ids: Sequence[int]) -> list[Card]:
-        with_muted, language = self.selection.with_muted, self._language
-        cards = cards_for(
-            event_ids, self.coverage, self.period, with_muted=with_muted, language=language
-        )
-        now = min(self.period.end, timezone.now())
-        for card in cards:
-            card.gained = gained_lately(card.reports, now, self._active_publishers)
-            card.unseen = self._unseen(row.number for row in card.articles)
-        return cards
-
-    def _story(
-        self,
-        story: StoryCoverage,
-        described: DescribedStory,
-        origin: StoryOrigin,
-        cards: list[Card],
-    ) -> FrontStory:
-        continues = self.period.comes_after(origin.time, origin.number)
-        unseen = self._unseen(row.number for row in story.articles)
-        return FrontStory(
-            story, described, origin, cards, self._languages(story), continues, unseen
-        )
-
-    def _unseen(self, numbers: Iterable[int]) -> int:
-        seen = self._seen_number
-        return 0 if seen is None else sum(number > seen for number in numbers)
+        table = self._table.where(is_among(self._table.events, event_ids))
+        coverage = gather(covering_articles(table))
+        chosen = {pk: coverage[pk] for pk in event_ids if pk in coverage}
+        return list(self._reader.cards(chosen).values())
 
     def _languages(self, story: StoryCoverage) -> list[LanguageGroup]:
         """The language with most publishers comes first, and within it the earliest publisher."""
         names: dict[str, dict[str, None]] = defaultdict(dict)
-        for row in sorted(story.own_articles, key=lambda row: row.time):
-            if row.publisher in self._publisher_names:
-                names[canonical(row.language)][self._publisher_names[row.publisher]] = None
+        for row in sorted(story.own_articles, key=attrgetter("time")):
+            if name := self._reader.publisher_names.get(row.publisher):
+                names[canonical(row.language)][name] = None
         groups = (LanguageGroup(language, list(some)) for language, some in names.items())
         return sorted(groups, key=lambda group: -len(group.publishers))
 
     @cached_property
-    def _publisher_names(self) -> dict[int | None, str]:
-        ids = {row.publisher for rows in self.coverage.values() for row in rows}
-        return dict(self.stream.publishers.filter(pk__in=among(ids)).values_list("pk", "name"))
+    def _stories(self) -> StoryRanking:
+        stream, table, events = self.stream, self._table, distinct(self._table.events)
+        days = self.first_time.astimezone(stream.zone).date(), self.last_day
+        if self.period.after_number is None:
+            descriptions = descriptions_on(stream, *days)
+            likely = stream.events.filter(self.period.condition())
+        else:
+            # One late article may stretch the days over the whole archive.
+            descriptions = descriptions_of(events).filter(day__range=days)
+            likely = None
+        facts, stories = EventFacts.of(events, descriptions), stories_of(events, likely)
+        return StoryRanking(table, facts, stories, self.selection.admits_topic)
 
-    @cached_property
-    def _every_topic(self) -> list[StoryCoverage]:
-        first_day = self.first_time.astimezone(self.stream.zone).date()
-        return ranked_stories(self.coverage, event_facts(self.coverage, first_day, self.last_day))
+    def _unless_muted(self, table: ArticleTable) -> ArticleTable:
+        return table if self.selection.with_muted else table.audible()
 
     @property
     def last_day(self) -> date:
-        return self.period.last_moment.astimezone(self.stream.zone).date()
-
-
-def _selected(rows: list[CoveringArticle], selection: Selection) -> Coverage:
-    if selection.language:
-        rows = [row for row in rows if selection.admits_language(row.language)]
-    coverage = gather(rows)
-    if not (selection.section or selection.without):
-        return coverage
-    return {e: some for e, some in coverage.items() if selection.admits_section(section_of(some))}
+        return self._reader.last_day
 
 
 def backlog(stream: Stream) -> dict[str, int]:
@@ -264,14 +257,3 @@ def backlog(stream: Stream) -> dict[str, int]:
     return stream.pending.aggregate(
         waiting=Count("pk", filter=~aside), set_aside=Count("pk", filter=aside)
     )
-
-
-def gained_lately(reports: list[Report], now: datetime, active_publishers: int) -> int:
-    """How many publishers took the event up in the spell before `now`; 0 if that is too few."""
-    so_far = [report for report in reports if report.publisher and report.time <= now]
-    fresh = [report for report in so_far if report.is_dated and now - report.time <= BREAKING_SPELL]
-    # Among many publishers, a handful in two hours is nothing special.
-    needed = max(
-        FEWEST_NEW_PUBLISHERS, math.isqrt(active_publishers), SMALLEST_NEW_SHARE * len(so_far)
-    )
-    return len(fresh) if len(fresh) >= needed else 0

@@ -4,23 +4,18 @@ One pass over the matches gives a few numbers for each, and every count is made 
 for each figure would search again each time, and could disagree with the others as articles arrive.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Aggregate, BigIntegerField, Func, QuerySet, TextField, Value
+from django.db.models import QuerySet, Value
 from django.db.models.functions import Coalesce
-from numpy.typing import NDArray
 
 from events.models import Membership, Stream
+from events.selectors.columns import EPOCH, Column, Microseconds, distinct, read_columns, tally
 from events.selectors.intervals import Intervals, intervals
-
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-
-Column = NDArray[np.int64]
 
 
 class Totals(NamedTuple):
@@ -48,12 +43,18 @@ class MatchTable:
         columns = read_columns(
             memberships,
             articles="article",
-            times=_Seconds("time"),
+            times=Microseconds("time"),
             publishers=Coalesce("publisher", 0),
             events="event",
             stories=Coalesce("event__story", 0) if with_stories else Value(0),
         )
-        return cls(**columns)[np.lexsort((columns["articles"], columns["times"]))]
+        return cls.ordered(**columns)
+
+    @classmethod
+    def ordered(cls, articles: Column, times: Column, **others: Column) -> "MatchTable":
+        """From rows in any order, whose times are in microseconds."""
+        seconds = times // 1_000_000
+        return cls(articles, seconds, **others)[np.lexsort((articles, seconds))]
 
     def __len__(self) -> int:
         return len(self.articles)
@@ -83,36 +84,5 @@ class MatchTable:
         return EPOCH + timedelta(seconds=int(self.times[row]))
 
 
-def tally(values: Column) -> dict[int, int]:
-    """How often each value occurs, the commonest first."""
-    distinct, counts = np.unique(values, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
-    return dict(zip(distinct[order].tolist(), counts[order].tolist(), strict=True))
-
-
-def read_columns(rows: QuerySet[Any], **integers: Any) -> Mapping[str, Column]:
-    """Each column comes as one string, which is many times quicker than a tuple for each row."""
-    listed = rows.aggregate(**{name: _Listed(value) for name, value in integers.items()})
-    return {name: np.fromstring(text or "", np.int64, sep=",") for name, text in listed.items()}
-
-
 def _distinct(values: Column) -> int:
-    return int(np.count_nonzero(np.unique(values)))
-
-
-class _Listed(Aggregate):
-    template = "string_agg((%(expressions)s)::text, ',')"
-    output_field = TextField()
-
-    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Any:
-        return self.as_sql(compiler, connection, template="group_concat(%(expressions)s)")
-
-
-class _Seconds(Func):
-    template = "floor(date_part('epoch', %(expressions)s))::bigint"
-    output_field = BigIntegerField()
-
-    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Any:
-        # The fraction is cut off, because SQLite would round the last moment of a day upward.
-        template = "strftime('%%%%s', substr(%(expressions)s, 1, 19))"
-        return self.as_sql(compiler, connection, template=template)
+    return int(np.count_nonzero(distinct(values)))

@@ -1,22 +1,28 @@
 """One publisher over a period: what it wrote, how quickly, what it had alone and what it missed."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
 from functools import cached_property
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Count, F, Max, QuerySet
+import numpy as np
 
 from events.models import Membership, Publisher
-from events.selectors.descriptions import copies_in
+from events.selectors.article_table import ArticleTable
+from events.selectors.columns import (
+    Among,
+    distinct,
+    distinct_counts,
+    highest,
+    is_among,
+    microseconds,
+)
+from events.selectors.event_facts import LatestFacts, stories_of
+from events.selectors.facets import FacetValue, topic_shares
 from events.selectors.match_counts import MatchTable
 from events.selectors.periods import Period
-from events.selectors.publishers import SharedReport, shared_reports
-from events.selectors.timing import Standing, usual_delay
+from events.selectors.shared_reports import SharedReports, reports_outside
 from events.store.bulk import among
-from events.store.search_index import languages_in
 from newsfold.text.language import canonical
 
 BIG_STORIES = 25
@@ -48,37 +54,41 @@ class PublisherProfile:
 
     def __init__(self, publisher: Publisher, period: Period) -> None:
         self.publisher, self.period, self.stream = publisher, period, publisher.stream
-        self._in_period = self.stream.memberships.filter(period.condition())
-        self._own = self._in_period.filter(publisher=publisher)
-        self.table = MatchTable.of(self.stream, self._own, with_stories=False)
-        self._events = set(self.table.events.tolist())
+        self._everyone = ArticleTable.of(self.stream, period)
+        own = self._everyone.where(self._everyone.publishers == publisher.pk)
+        self._audible, self._events = own.audible(), distinct(own.events)
+        self.table = MatchTable.ordered(
+            own.ids,
+            own.times,
+            publishers=own.publishers,
+            events=own.events,
+            stories=np.zeros_like(own.ids),
+        )
 
     @cached_property
-    def shared(self) -> list[SharedReport]:
-        """The most widely carried come first."""
-        reports = shared_reports(self.stream, self.period, self.publisher.pk)
-        return sorted(reports, key=lambda each: (each.publishers, each.report), reverse=True)
-
-    def reports(self, standing: Standing) -> list[SharedReport]:
-        return [each for each in self.shared if each.timing.standing == standing]
+    def shared(self) -> SharedReports:
+        tables = self._everyone, self._outside
+        return SharedReports.of(self.stream, *tables, self._facts.earliest, self.publisher.pk)
 
     @property
     def usual_delay(self) -> timedelta | None:
-        return usual_delay(each.timing for each in self.shared)
+        return self.shared.usual_delay()
+
+    @property
+    def topics(self) -> list[FacetValue]:
+        return topic_shares(self.table, self._facts.by_topic)
 
     @cached_property
     def alone(self) -> list[LoneEvent]:
         """Events with no article from anywhere else. Those that it wrote most on come first."""
-        of_its_events = Membership.objects.filter(event__in=among(self._events))
-        joined = set(
-            of_its_events.exclude(publisher=self.publisher).values_list("event", flat=True)
-        )
-        articles = defaultdict(list)
-        for event, article, _ in self._audible:
-            if event not in joined:
-                articles[event].append(article)
-        latest_first = (LoneEvent(ids[0], len(ids)) for ids in reversed(articles.values()))
-        return sorted(latest_first, key=lambda event: -event.articles)
+        # Whoever has an article in an event has a report there.
+        joined = [
+            t.events[t.publishers != self.publisher.pk] for t in (self._everyone, self._outside)
+        ]
+        lone = self._audible.where(~is_among(self._audible.events, np.concatenate(joined)))
+        _, firsts, sizes = np.unique(lone.events, return_index=True, return_counts=True)
+        order = np.lexsort((firsts, sizes))[::-1]
+        return list(map(LoneEvent, lone.ids[firsts[order]].tolist(), sizes[order].tolist()))
 
     @cached_property
     def copies(self) -> list[Copy]:
@@ -92,7 +102,7 @@ class PublisherProfile:
 
     @cached_property
     def languages(self) -> set[str]:
-        counts = Counter(canonical(language) for _, _, language in self._audible)
+        counts = self._audible.language_counts()
         least = OWN_LANGUAGE_SHARE * counts.total()
         return {language for language, count in counts.items() if count >= least}
 
@@ -104,53 +114,49 @@ class PublisherProfile:
         """
         if not self._audible:
             return []
-        # A publisher cannot have missed a story that ended before the stream took it in.
-        stories = (
-            (story, size)
-            for story, size, last in self._widely_carried().values_list("story", "size", "last")
-            if last >= self.table.time_at(0) or self._has_older_articles
-        )
-        sizes = dict(islice(stories, BIG_STORIES))
+        sizes = self._most_carried()
         own = Membership.objects.filter(event__story__in=among(sizes), publisher=self.publisher)
-        carried = set(own.values_list("event__story", flat=True))
+        carried = set(own.values_list("event__story", flat=True).distinct())
         return [BigStory(story, size, story in carried) for story, size in sizes.items()]
 
-    def _widely_carried(self) -> QuerySet[Any]:
-        spellings = [
-            code for code in languages_in(self.stream) if canonical(code) in self.languages
-        ]
-        # Naming the period again lets PostgreSQL read those articles alone.
-        audible = self.stream.articles.filter(
-            self.period.condition(), muted=False, language__in=spellings
-        )
-        return (
-            self._in_period.filter(article__in=audible)
-            .values(story=F("event__story"))
-            .annotate(size=Count("publisher", distinct=True), last=Max("time"))
-            .filter(size__gte=FEWEST_PUBLISHERS_OF_A_BIG_STORY)
-            .order_by("-size", "story")
-        )
+    def _most_carried(self) -> dict[int, int]:
+        """The big stories, each with its number of publishers."""
+        table = self._everyone.audible().in_language(lambda code: canonical(code) in self.languages)
+        events, event_of_row = np.unique(table.events, return_inverse=True)
+        likely = self.stream.events.filter(self.period.condition())
+        ids, story_of_event = np.unique(stories_of(events, likely), return_inverse=True)
+        rows = story_of_event[event_of_row]
+        sizes = distinct_counts(rows, table.publishers, len(ids))
+        is_big = (sizes >= FEWEST_PUBLISHERS_OF_A_BIG_STORY) & (ids > 0)
+        # A publisher cannot have missed a story that ended before the stream took it in.
+        is_later = highest(rows, table.times, len(ids)) >= microseconds(self.table.time_at(0))
+        if (is_big & ~is_later).any() and not self._has_older_articles():
+            is_big &= is_later
+        order = np.argsort(-sizes[is_big], kind="stable")[:BIG_STORIES]
+        return dict(zip(ids[is_big][order].tolist(), sizes[is_big][order].tolist(), strict=True))
 
-    @cached_property
     def _has_older_articles(self) -> bool:
         return self.publisher.articles.filter(time__lt=self.period.start).exists()
 
     @cached_property
-    def _audible(self) -> list[tuple[int, int, str]]:
-        rows = self._own.filter(article__muted=False).order_by("time", "number")
-        return list(rows.values_list("event", "article", "article__language"))
+    def _facts(self) -> LatestFacts:
+        return LatestFacts.of(self._events)
+
+    @cached_property
+    def _outside(self) -> ArticleTable:
+        return reports_outside(self.stream, self.period, self._events)
 
     @cached_property
     def _copies(self) -> list[Copy]:
         own = set(self.table.articles.tolist())
-        pairs = copies_in(self._events).items()
+        pairs = self._facts.copies.items()
         return copies_between(pair for pair in pairs if not own.isdisjoint(pair))
 
 
 def copies_between(pairs: Iterable[tuple[int, int]]) -> list[Copy]:
     """Adds the publishers to pairs of a copy and its original. The latest copy comes first."""
     originals = dict(pairs)
-    rows = Membership.objects.filter(pk__in=among({*originals, *originals.values()}))
+    rows = Membership.objects.filter(Among("pk", {*originals, *originals.values()}))
     publishers = dict(rows.order_by("-time", "-number").values_list("pk", "publisher"))
     # A stored pair may be out of date for a moment, after a prune or a merge of publishers.
     return [

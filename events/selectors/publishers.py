@@ -4,22 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from django.db.models import (
-    BooleanField,
-    Count,
-    ExpressionWrapper,
-    F,
-    OuterRef,
-    QuerySet,
-    Subquery,
-    Window,
-)
+import numpy as np
+from django.db.models import OuterRef, QuerySet, Subquery
 
-from events.models import Article, Membership, Publisher, PublisherMerge, Stream
+from events.models import Article, Publisher, PublisherMerge, Stream
+from events.selectors.article_table import ArticleTable
+from events.selectors.columns import distinct, distinct_counts, tally
+from events.selectors.event_facts import LatestFacts
 from events.selectors.periods import Period
-from events.selectors.timing import DatedReport, Standing, Timing, first_reports, timing_of
+from events.selectors.shared_reports import SharedReports, reports_outside
+from events.selectors.timing import Standing
 from events.store.bulk import among
 from events.store.publishers import undoable_merges
 from newsfold.intake.addresses import publisher_of
@@ -44,56 +39,19 @@ class PublisherFigures:
         return self.earliest / self.shared if self.shared else 0.0
 
 
-class SharedReport(NamedTuple):
-    report: DatedReport
-    publishers: int  # So many carry its event.
-    firsts: list[DatedReport]
-    timing: Timing
-
-
 def publisher_figures(stream: Stream, period: Period) -> list[PublisherFigures]:
-    volumes = (
-        stream.memberships.filter(period.condition())
-        .values_list("publisher")
-        .annotate(articles=Count("pk"), events=Count("event", distinct=True))
-    )
-    volume = {publisher: counts for publisher, *counts in volumes}
-    reports = shared_reports(stream, period)
-    shared = Counter(each.report.publisher for each in reports)
-    earliest = Counter(e.report.publisher for e in reports if e.timing.standing == Standing.FIRST)
+    table = ArticleTable.of(stream, period)
+    ids, places, articles = np.unique(table.publishers, return_inverse=True, return_counts=True)
+    events = distinct_counts(places, table.events, len(ids))
+    volume = dict(zip(ids.tolist(), np.column_stack((articles, events)).tolist(), strict=True))
+    carried = distinct(table.events)
+    outside, facts = reports_outside(stream, period, carried), LatestFacts.of(carried)
+    reports = SharedReports.of(stream, table, outside, facts.earliest)
+    shared = Counter(tally(reports.table.publishers))
+    earliest = Counter(tally(reports.standing(Standing.FIRST).table.publishers))
     return [
         PublisherFigures(pk, name, *volume.get(pk, (0, 0)), shared[pk], earliest[pk])  # type: ignore[call-arg]
         for pk, name in stream.publishers.values_list("pk", "name")
-    ]
-
-
-def shared_reports(
-    stream: Stream, period: Period, publisher: int | None = None
-) -> list[SharedReport]:
-    """The period's dated reports in events that another publisher has one in too."""
-    within = stream.memberships.filter(period.condition(), is_report=True)
-    events = (within.filter(publisher=publisher) if publisher else within).values("event")
-    rows = Membership.objects.filter(
-        event__in=events,
-        is_report=True,
-        publisher__isnull=False,
-        article__published__isnull=False,
-        article__muted=False,
-    ).annotate(
-        # Given the bare column, PostgreSQL would read the whole archive in the order of its events.
-        carriers=Window(Count("*"), F("event") + 0),
-        is_within=ExpressionWrapper(period.condition(), BooleanField()),
-    )
-    fields = ("is_within", "event", "carriers", "article", "publisher", "time")
-    shared = [
-        (event, carriers, DatedReport._make(report))
-        for is_within, event, carriers, *report in rows.filter(carriers__gt=1).values_list(*fields)
-        if is_within and publisher in (None, report[1])
-    ]
-    firsts = defaultdict(list, first_reports({event for event, _, _ in shared}))
-    return [
-        SharedReport(report, carriers, firsts[event], timing_of(report, firsts[event], stream.zone))
-        for event, carriers, report in shared
     ]
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime, time
+from datetime import datetime
 from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
@@ -11,27 +11,36 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from events.models import Stream
+from events.selectors.article_table import ArticleTable
+from events.selectors.columns import (
+    Column,
+    at_midnight,
+    column_from,
+    distinct,
+    is_among,
+    moments,
+)
 from events.selectors.descriptions import (
     DescribedEvent,
     cited_articles,
     described_events,
     described_stories,
 )
+from events.selectors.event_facts import EventFacts, descriptions_on, names_on, stories_of
 from events.selectors.selection import Selection
-from events.selectors.story_coverage import event_facts, story_origins
+from events.selectors.story_coverage import story_origins
 from events.store.bulk import among
 from newsfold.stories.articles import passage_of
 from newsfold.stories.rising import (
     MOST_LISTED,
     SPELL,
     Key,
+    Mentions,
     Rise,
-    TimedArticle,
     Trends,
     Turn,
     spans_read,
 )
-from newsfold.text.language import canonical
 
 NAMES_A_LINE = 4
 
@@ -63,25 +72,21 @@ class Rising:
 
     def __post_init__(self) -> None:
         spans = spans_read(self.moment)
-        articles = self._timed_articles(spans)
-        days = (
+        table = self._timed_articles(spans)
+        self.article_count = len(table)
+        self._first_day, self._day = days = [
             moment.astimezone(self.stream.zone).date() for moment in (spans[-1][0], self.moment)
-        )
-        self._first_day, self._day = days
-        self._facts = event_facts({m.event for m in articles.values()}, self._first_day, self._day)
-        copies = {copy for facts in self._facts.values() for copy in facts.copies}
-        self._mentions = [
-            mention
-            for pk, mention in articles.items()
-            if pk not in copies and mention.event in self._facts
         ]
-        self._trends = Trends(self._mentions, self.moment)
-        self.article_count = len(articles)
+        self._events = events = distinct(table.events)
+        self._facts = EventFacts.of(events, descriptions_on(self.stream, *days))
+        self._table = table = table.where(~self._facts.are_copies(table))
+        mentions = Mentions(table.times, table.publishers, table.events, table.ids)
+        self._trends = Trends(mentions, self.moment)
 
     @cached_property
     def topic_counts(self) -> Counter[str]:
         rises = [*self._trends.developments(), *(turn.rise for turn in self._turns)]
-        return Counter(self._facts[rise.key].topic for rise in rises)
+        return Counter(self._facts.topic_of(rise.key) for rise in rises)
 
     @cached_property
     def developments(self) -> list[RisingNews]:
@@ -91,8 +96,8 @@ class Rising:
 
     @cached_property
     def flares(self) -> list[RisingNews]:
-        story_of = {event: facts.story for event, facts in self._facts.items()}
-        origins = story_origins({story_of[event] for event in self._trends.present_events})
+        story_of = _stories_by_event(self._events)
+        origins = story_origins({story_of[pk] for pk in self._trends.present_events} - {0})
         began = {story: origin.time for story, origin in origins.items()}
         # A story that one listed development lifts alone would only say the same again.
         listed = [news.rise.events for news in self.developments]
@@ -105,13 +110,14 @@ class Rising:
     @cached_property
     def names(self) -> list[RisingNews]:
         """Names that one event lifts together share a line, with the figures of the first."""
-        keys = {event: [key for key, _ in facts.names] for event, facts in self._facts.items()}
+        named = names_on(self._events, self._first_day, self._day)
+        keys = {event: [name.key for name in names] for event, names in named.items()}
         together = defaultdict(list)
         for rise in self._trends.names(keys):
             together[rise.events[0]].append(rise)
         lines = []
         for first in self._chosen(rises[0] for rises in together.values()):
-            spellings = dict(self._facts[first.events[0]].names)
+            spellings = dict(named[first.events[0]])
             names = [spellings[rise.key] for rise in together[first.events[0]][:NAMES_A_LINE]]
             lines.append((first, [event for event in keys if first.key in keys[event]], names))
         return self._shown(lines)
@@ -135,27 +141,22 @@ class Rising:
                 shown.append(news._replace(event=event, times=[each.time for each in mentions]))
         return shown
 
-    def _timed_articles(self, spans: list[tuple[datetime, datetime]]) -> dict[int, TimedArticle]:
+    def _timed_articles(self, spans: list[tuple[datetime, datetime]]) -> ArticleTable:
+        stream, first = self.stream, spans[-1][0]
         within = reduce(or_, (Q(time__gt=start, time__lte=end) for start, end in spans))
-        # The two tables are joined in Python, for the reason given in `articles_in`.
-        events = dict(self.stream.memberships.filter(within).values_list("pk", "event"))
-        if (admitted := self.selection.admitted_articles(within)) is not None:
-            events = {pk: event for pk, event in events.items() if pk in admitted}
-        articles = self.stream.articles.filter(within, muted=False, published__isnull=False)
-        rows = articles.exclude(publisher=None).values_list("pk", "time", "publisher", "language")
-        zone = self.stream.zone
-        self.language_counts = Counter(canonical(row[3]) for row in rows if row[3])
-        return {
-            pk: TimedArticle(moment, publisher, events[pk], pk)
-            for pk, moment, publisher, language in rows
-            # An article that has only a date is stored at midnight.
-            if pk in events and moment.astimezone(zone).time() != time.min
-            if self.selection.admits_language(language)
-        }
+        within &= Q(time__gt=first, time__lte=self.moment)
+        rows = stream.memberships.filter(within), stream.articles.filter(within)
+        table = ArticleTable.read(stream, *rows).audible()
+        table = table.where(table.is_dated & (table.publishers > 0))
+        self.language_counts = table.language_counts()
+        del self.language_counts[""]
+        # An article that has only a date is stored at midnight.
+        table = table.where(~at_midnight(table.times, stream.zone))
+        return self.selection.on_subject(table, within).in_language(self.selection.admits_language)
 
     def _chosen(self, rises: Iterable[Rise[Key]]) -> list[Rise[Key]]:
-        admitted = (r for r in rises if self.selection.admits_topic(self._facts[r.events[0]].topic))
-        return list(admitted)[:MOST_LISTED]
+        admits, topic_of = self.selection.admits_topic, self._facts.topic_of
+        return [rise for rise in rises if admits(topic_of(rise.events[0]))][:MOST_LISTED]
 
     def _shown(
         self, lines: Iterable[tuple[Rise[int] | Rise[str], list[int], list[str]]]
@@ -164,19 +165,17 @@ class Rising:
         leading = [(line[0].events[0], *line) for line in lines]
         language = self.selection.language or self.language
         events = described_events([line[0] for line in leading], self._day, language)
-        stories = described_stories([self._facts[pk].story for pk in events], self._day, language)
+        story_of = _stories_by_event(column_from(events))
+        stories = described_stories(story_of.values(), self._day, language)
         shown = []
         for event, rise, counted, names in leading:
             # The worker may have merged either since the first query.
-            if event in events and (story := stories.get(self._facts[event].story)):
-                times = [moment for pk in counted for moment in self._times[pk]]
+            if event in events and (story := stories.get(story_of[event])):
+                times = moments(self._table.times[is_among(self._table.events, counted)])
                 named = (story.id, story.name, story.language)
                 shown.append(RisingNews(rise, events[event], *named, times, names))
         return shown
 
-    @cached_property
-    def _times(self) -> dict[int, list[datetime]]:
-        times = defaultdict(list)
-        for mention in self._mentions:
-            times[mention.event].append(mention.time)
-        return times
+
+def _stories_by_event(events: Column) -> dict[int, int]:
+    return dict(zip(events.tolist(), stories_of(events).tolist(), strict=True))

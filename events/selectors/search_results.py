@@ -8,13 +8,14 @@ import numpy as np
 from django.db.models.functions import Left
 
 from events.models import Article, Event, Story, Stream
+from events.selectors.columns import Column
 from events.selectors.descriptions import (
     DescribedEvent,
     DescribedStory,
     described_events,
     described_stories,
 )
-from events.selectors.match_counts import Column, MatchTable, Totals
+from events.selectors.match_counts import MatchTable, Totals
 from events.selectors.search import matches
 from events.store.bulk import among
 from newsfold.stories.wording import headline_of

@@ -8,6 +8,8 @@ from django.db.models import Q
 from django.utils.http import urlencode
 
 from events.models import Subject
+from events.selectors.article_table import ArticleTable
+from events.selectors.columns import is_among, read_columns
 from events.selectors.subjects import subject_matches
 from newsfold.text.language import canonical
 
@@ -31,11 +33,12 @@ class Selection:
     def admits_language(self, language: str) -> bool:
         return not self.language or canonical(self.language) == canonical(language)
 
-    def admitted_articles(self, within: Q) -> set[int] | None:
-        """The subject's articles among the memberships `within`. None admits them all."""
+    def on_subject(self, table: ArticleTable, within: Q) -> ArticleTable:
+        """The subject's articles, or all if there is none. The table holds those `within`."""
         if self.subject is None:
-            return None
-        return set(subject_matches(self.subject).filter(within).values_list("pk", flat=True))
+            return table
+        found = read_columns(subject_matches(self.subject).filter(within), ids="article")
+        return table.where(is_among(table.ids, found["ids"]))
 
     @property
     def filters(self) -> dict[str, list[str]]:

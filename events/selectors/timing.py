@@ -3,6 +3,7 @@
 Being first is read from the stored descriptions, so that it agrees with what event pages show.
 """
 
+import json
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, time, timedelta, tzinfo
 from enum import StrEnum
@@ -10,7 +11,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from events.models import Article, EventDescription
-from events.store.bulk import among
+from events.selectors.columns import Among, Microseconds, as_text, moment_at
 
 
 class DatedReport(NamedTuple):
@@ -33,12 +34,14 @@ class Timing(NamedTuple):
 
 def first_reports(event_ids: Collection[int]) -> dict[int, list[DatedReport]]:
     """Each described event's earliest report, or all that tie."""
-    rows = EventDescription.objects.filter(event__in=among(event_ids), is_latest=True)
-    earliest = dict(rows.values_list("event", "earliest"))
-    cited = among(pk for ids in earliest.values() for pk in ids)
-    articles = Article.objects.filter(pk__in=cited, muted=False)
+    rows = EventDescription.objects.filter(Among("event", event_ids), is_latest=True)
+    listed = dict(rows.values_list("event", as_text("earliest")))
+    earliest = dict(zip(listed, json.loads(f"[{','.join(listed.values())}]"), strict=True))
+    cited = Among("pk", (pk for ids in earliest.values() for pk in ids))
+    articles = Article.objects.filter(cited, muted=False)
     reports = {
-        row[0]: DatedReport._make(row) for row in articles.values_list("pk", "publisher", "time")
+        pk: DatedReport(pk, publisher, moment_at(moment))
+        for pk, publisher, moment in articles.values_list("pk", "publisher", Microseconds("time"))
     }
     return {event: [reports[pk] for pk in ids if pk in reports] for event, ids in earliest.items()}
 

@@ -1,12 +1,19 @@
 from collections.abc import Iterable
 from datetime import datetime
+from html import escape
 from typing import Any
 
 from django import template
 from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from events.pages.addresses import Address
 from events.pages.sparklines import HEIGHT, TimeAxis, outline
+from events.selectors.period_cards import Line
+from events.selectors.periods import Period
+from events.templatetags.news import moment
+
+PUBLISHERS_NAMED = 12
 
 register = template.Library()
 
@@ -20,6 +27,26 @@ def changed(address: Address, **changes: Any) -> Address:
 def moved(address: Address, path: str, period: str = "") -> Address:
     """Another page, with the reader's choices taken along."""
     return address.at(path, period)
+
+
+@register.filter
+def headline_link(line: Line) -> SafeString:
+    """This and `line_facts` are not templates, since a week's page has a thousand lines."""
+    attributes = f'href="/events/{line.id:d}/" dir="auto" lang="{escape(line.language)}"'
+    return SafeString(f"<a {attributes}>{escape(line.headline)}</a>")
+
+
+@register.filter
+def line_facts(line: Line, period: Period) -> SafeString:
+    """Who carries a development, and since when."""
+    names, first = line.publishers, line.first_reported
+    named = escape(", ".join(names[:PUBLISHERS_NAMED]))
+    if len(names) > 1:
+        carriers = f'<span title="{named}">{len(names)} publishers</span>'
+    else:
+        carriers = named and f"<bdi>{named}</bdi>"
+    since = "since " if first < period.start else ""
+    return SafeString(f"{carriers} <span>{since}{moment(first, period)}</span>")
 
 
 @register.simple_tag

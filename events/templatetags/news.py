@@ -6,6 +6,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from langcodes import Language, tag_is_valid
 
 from events.models import Stream
@@ -37,12 +38,12 @@ def moment(value: datetime, period: Period | None = None) -> str:
     """A time in the page's zone, without what goes without saying in `period`."""
     local = value.astimezone(zone := timezone.get_current_timezone())
     # Publishers that give only a date are stored at midnight.
-    clock = "" if local.time() == time.min else f"{local:%H:%M}"
+    clock = "" if local.time() == time.min else f"{local.hour:02}:{local.minute:02}"
     year = (period.start.astimezone(zone) if period else datetime.now(zone)).year
     day = f"{local.day} {local:%b}" + ("" if local.year == year else f" {local.year}")
     same_day = period and period.day == local.date()
     text = clock if clock and same_day else ", ".join(filter(None, (day, clock)))
-    return format_html('<time datetime="{}">{}</time>', local.isoformat("T", "minutes"), text)
+    return SafeString(f'<time datetime="{local.isoformat("T", "minutes")}">{text}</time>')
 
 
 @register.filter

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy.special import pdtrc
 
 from newsfold.text.lexicon import SENTENCE_END
@@ -28,6 +31,9 @@ DEVELOPMENT_CHANCE = 0.05
 BUNCHED_CHANCE = 0.005
 MOST_LISTED = 12
 
+_SPELLS_READ = sorted({0, *DAY_BEFORE, *SAME_HOURS})
+_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -38,6 +44,27 @@ class TimedArticle(NamedTuple):
     publisher: int
     event: int
     article: int = 0
+
+
+class Mentions(NamedTuple):
+    """Many `TimedArticle`s, as an array for each field."""
+
+    times: NDArray[np.int64]  # These are microseconds since 1970.
+    publishers: NDArray[np.int64]
+    events: NDArray[np.int64]
+    articles: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, articles: Iterable[TimedArticle]) -> "Mentions":
+        rows = [((each.time - _EPOCH) // _MICROSECOND, *each[1:]) for each in articles]
+        return cls(*np.array(rows, np.int64).reshape(-1, len(cls._fields)).T)
+
+    def at(self, rows: NDArray[np.bool_]) -> "Mentions":
+        return Mentions(*(column[rows] for column in self))
+
+    def listed(self) -> list[TimedArticle]:
+        rows = zip(*(column.tolist() for column in self), strict=True)
+        return [TimedArticle(_EPOCH + time * _MICROSECOND, *rest) for time, *rest in rows]
 
 
 class Rise(NamedTuple, Generic[Key]):
@@ -66,33 +93,35 @@ def spans_read(now: datetime) -> list[tuple[datetime, datetime]]:
 class Trends:
     """Compares the spell that ends `now` with the time before it. Later mentions are ignored."""
 
-    def __init__(self, mentions: Iterable[TimedArticle], now: datetime) -> None:
+    def __init__(self, mentions: Mentions, now: datetime) -> None:
         self.now = now
-        self._publishers: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-        self._mentions: dict[int, list[TimedArticle]] = defaultdict(list)
-        for mention in mentions:
-            spell = (now - mention.time) // SPELL
-            if spell == 0 or spell in DAY_BEFORE or spell in SAME_HOURS:
-                self._publishers[mention.event][spell].add(mention.publisher)
-                self._mentions[mention.event].append(mention)
-        self._totals = self._reports(self._publishers)
+        spells = ((now - _EPOCH) // _MICROSECOND - mentions.times) // (SPELL // _MICROSECOND)
+        is_read = np.isin(spells, _SPELLS_READ)
+        self._read, spells = mentions.at(is_read), spells[is_read]
+        self._events, places = np.unique(self._read.events, return_inverse=True)
+        self._counts = _reports_by_spell(places, spells, self._read.publishers)
+        self._totals = _by_spell(self._counts)
+        self._present: dict[int, set[int]] = defaultdict(set)
+        present = self._read.at(spells == 0)
+        for event, publisher in np.column_stack((present.events, present.publishers)).tolist():
+            self._present[event].add(publisher)
 
     @property
     def present_events(self) -> list[int]:
-        return [event for event, spells in self._publishers.items() if 0 in spells]
+        return list(self._present)
 
     def developments(self) -> list[Rise[int]]:
-        return self._rises(lambda event: [event], DEVELOPMENT_CHANCE)
+        return self._developments
 
     @property
     def running_articles(self) -> list[int]:
         """Those whose titles `turns` needs."""
-        return [mention.article for event in self._running() for mention in self._mentions[event]]
+        return [mention.article for some in self._running.values() for mention in some]
 
     def turns(self, titles: Mapping[int, Passage]) -> list[Turn]:
         """An event that is always busy hides its own news, which no count of reports can show."""
         rising = {rise.key: rise.publishers for rise in self.developments()}
-        turns = filter(None, (self._turn(event, titles) for event in self._running()))
+        turns = filter(None, (self._turn(event, titles) for event in self._running))
         # One that most of a rising event's publishers wrote of is listed already.
         new = (turn for turn in turns if 2 * turn.rise.publishers <= rising.get(turn.rise.key, inf))
         return sorted(new, key=lambda turn: (turn.rise.chance, turn.rise.key))
@@ -108,17 +137,22 @@ class Trends:
             return []
         return self._rises(lambda event: set(names_of.get(event, ())), BUNCHED_CHANCE)
 
-    def _running(self) -> list[int]:
-        """The events that enough publishers wrote of, both in this spell and before it."""
-        return [
-            event
-            for event, spells in self._publishers.items()
-            if len(spells.get(0, ())) >= FEWEST_PUBLISHERS
-            and sum(len(some) for spell, some in spells.items() if spell) >= FEWEST_PUBLISHERS
-        ]
+    @cached_property
+    def _developments(self) -> list[Rise[int]]:
+        return self._unlikely({event: [event] for event in self._present}, DEVELOPMENT_CHANCE)
+
+    @cached_property
+    def _running(self) -> dict[int, list[TimedArticle]]:
+        """The mentions of events that enough publishers wrote of, in this spell and before it."""
+        present, earlier = self._counts[:, 0], self._counts[:, 1:].sum(axis=1)
+        events = self._events[np.minimum(present, earlier) >= FEWEST_PUBLISHERS]
+        running = defaultdict(list)
+        for mention in self._read.at(np.isin(self._read.events, events)).listed():
+            running[mention.event].append(mention)
+        return running
 
     def _turn(self, event: int, titles: Mapping[int, Passage]) -> Turn | None:
-        titled = [mention for mention in sorted(self._mentions[event]) if mention.article in titles]
+        titled = [mention for mention in sorted(self._running[event]) if mention.article in titles]
         present = [mention for mention in titled if self.now - mention.time < SPELL]
         earlier = (titles[mention.article] for mention in titled[: len(titled) - len(present)])
         old = {word.root for title in earlier for word in title.title}
@@ -133,19 +167,22 @@ class Trends:
 
     def _rises(self, keys_of: Callable[[int], Iterable[Key]], chance: float) -> list[Rise[Key]]:
         events = defaultdict(list)
-        for event in self._publishers:
+        for event in self._events.tolist():
             for key in keys_of(event):
                 events[key].append(event)
+        return self._unlikely(events, chance)
+
+    def _unlikely(self, events: Mapping[Key, list[int]], chance: float) -> list[Rise[Key]]:
         rises = filter(None, (self._rise(key, some) for key, some in events.items()))
         unlikely = (rise for rise in rises if rise.chance < chance)
         return sorted(unlikely, key=lambda rise: (rise.chance, rise.key))
 
     def _rise(self, key: Key, events: list[int]) -> Rise[Key] | None:
-        present = {e: self._publishers[e][0] for e in events if 0 in self._publishers[e]}
+        present = {event: self._present[event] for event in events if event in self._present}
         publishers = len(set().union(*present.values()))
         if publishers < FEWEST_PUBLISHERS:
             return None
-        reports = self._reports(events)
+        reports = _by_spell(self._counts[np.searchsorted(self._events, events)])
         usual = self._usual(reports)
         chance = float(pdtrc(reports[0] - 1, max(usual, LEAST_EXPECTED)))
         largest_first = sorted(present, key=lambda event: (-len(present[event]), event))
@@ -165,12 +202,22 @@ class Trends:
         days = [reports.get(spell, 0) for spell in SAME_HOURS if spell in self._totals]
         return sum(days) / len(days) if days else 0
 
-    def _reports(self, events: Iterable[int]) -> dict[int, int]:
-        counts: dict[int, int] = {}
-        for event in events:
-            for spell, publishers in self._publishers[event].items():
-                counts[spell] = counts.get(spell, 0) + len(publishers)
-        return counts
+
+def _reports_by_spell(
+    events: NDArray[np.int64], spells: NDArray[np.int64], publishers: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """How many publishers wrote of each event, numbered from 0, in each of the spells read."""
+    cells = events * len(_SPELLS_READ) + np.searchsorted(_SPELLS_READ, spells)
+    known, writers = np.unique(publishers, return_inverse=True)
+    _, reports = np.unique(cells * len(known) + writers, return_index=True)
+    size = (events.max(initial=-1) + 1) * len(_SPELLS_READ)
+    return np.bincount(cells[reports], minlength=size).reshape(-1, len(_SPELLS_READ))
+
+
+def _by_spell(counts: NDArray[np.int64]) -> dict[int, int]:
+    """The reports of these events together, in the spells that have any."""
+    sums = zip(_SPELLS_READ, counts.sum(axis=0).tolist(), strict=True)
+    return {spell: reports for spell, reports in sums if reports}
 
 
 def _names_in(titles: Iterable[Passage]) -> dict[str, str]:

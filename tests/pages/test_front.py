@@ -11,7 +11,7 @@ from events.models import EventDescription
 from events.pages.sparklines import TimeAxis
 from events.selectors.periods import week_period
 from tests.affairs import one_story
-from tests.news import START, publish
+from tests.news import START, event_of, publish
 from tests.stories import DAY, cover, report, report_flood, story_ids, top_ids, unrelated
 
 WEEK = "/streams/news/2026-W10/"
@@ -133,10 +133,10 @@ def test_the_number_of_queries_does_not_grow_with_the_news(client, stream, addre
         return len(captured)
 
     report_flood(stream)
-    publish(stream, *unrelated(30))
+    one_story(*map(event_of, publish(stream, *unrelated(30))[:2]))
     few = queries()
     one_story(cover(stream, "vote", "abcd"), cover(stream, "match", "abcde"))
-    publish(stream, *unrelated(60, 30))
+    one_story(*map(event_of, publish(stream, *unrelated(60, 30))[:10]))
     assert queries() == few
 
 

@@ -48,6 +48,23 @@ def top_of(link):
     return pytest.approx(link.bounding_box()["y"], abs=1.5)
 
 
+def test_the_dates_menu_leads_to_a_day_or_a_range_and_keeps_the_view(page, visit):
+    visit(f"{DAY}?view=compact")
+    heading, menu = page.get_by_role("heading", level=1), page.locator("#dates")
+    expect(page.get_by_label("One day")).to_be_hidden()
+    menu.click()
+    page.get_by_label("From", exact=True).fill("2026-03-02T08:10")
+    page.get_by_label("To", exact=True).fill("2026-03-02T08:15")
+    page.get_by_role("button", name="Show range").click()
+    expect(heading).to_have_text("2 Mar 2026, 08:10 to 08:15")
+    expect(page.locator(".story-row")).to_have_count(5)
+    menu.click()
+    page.get_by_label("One day").fill("2026-03-01")
+    page.get_by_role("button", name="Show day").click()
+    expect(heading).to_have_text("Sunday 1 March 2026")
+    assert page.url.endswith("/2026-03-01/?view=compact")
+
+
 def test_the_story_being_read_keeps_its_place_and_the_focus(page, visit, stream, events):
     visit()
     link_to(page, events[10]).evaluate("link => link.scrollIntoView()")

@@ -16,12 +16,10 @@ from events.models import Stream
 from events.pages.forms import PeriodForm
 from events.pages.time_charts import Series, volume_chart
 from events.pages.views.common import ids_in, page_of, reader_language, stream_view
-from events.selectors.facets import topic_facet
 from events.selectors.intervals import intervals
 from events.selectors.periods import latest_week
 from events.selectors.publisher_profile import Copy, LoneEvent, PublisherProfile
 from events.selectors.publishers import (
-    SharedReport,
     merges_made,
     publisher_by_id,
     publisher_figures,
@@ -29,7 +27,8 @@ from events.selectors.publishers import (
     suggested_merges,
 )
 from events.selectors.search import Filters, search_address
-from events.selectors.story_cards import story_cards
+from events.selectors.shared_reports import SharedReport
+from events.selectors.story_heads import story_heads
 from events.selectors.timing import Standing
 from events.selectors.unfolding import ShownArticle, listed_articles
 
@@ -116,7 +115,7 @@ def _overview(request: HttpRequest, profile: PublisherProfile) -> dict[str, Any]
     everything = Filters(start=start, end=period.end, publisher=profile.publisher.pk)
     findings = {name: _findings(profile, name) for name in LISTS}
     missed = {story.id: story.publishers for story in profile.big_stories if not story.is_carried}
-    cards = story_cards(list(missed), reader_language(request))
+    heads = story_heads(list(missed), reader_language(request))
     return {
         "profile": profile,
         "totals": profile.table.totals(),
@@ -125,11 +124,11 @@ def _overview(request: HttpRequest, profile: PublisherProfile) -> dict[str, Any]
         "events_address": search_address(stream, None, everything, "event"),
         "topics": [
             (label, size, search_address(stream, None, replace(everything, topic=str(key))))
-            for key, label, size in topic_facet(profile.table)
+            for key, label, size in profile.topics
         ],
         "firsts": _lines(findings["first"][:ARTICLES_SHOWN]),
         "alone": _lines(findings["alone"][:ARTICLES_SHOWN]),
-        "missed": [(card, missed[card.id]) for card in cards],
+        "missed": [(head, missed[head.id]) for head in heads],
         "sources": _copy_counts(stream, (copy.original_publisher for copy in profile.copies)),
         "copiers": _copy_counts(stream, (copy.publisher for copy in profile.copies_by_others)),
         **(_volume(profile) if len(profile.table) else {}),
@@ -165,7 +164,7 @@ def _findings(profile: PublisherProfile, name: str) -> Sequence[PublisherFinding
             return profile.copies
         case "copied":
             return profile.copies_by_others
-    return profile.reports(Standing(name))
+    return profile.shared.standing(Standing(name))
 
 
 def _lines(findings: Iterable[PublisherFinding]) -> list[ArticleLine]:
