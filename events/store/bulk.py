@@ -78,17 +78,30 @@ def insert_rows(
 
 
 def update_rows(model: type[models.Model], rows: Iterable[FieldValues]) -> None:
-    """Set the fields that the rows name. Each row holds its primary key as "pk"."""
+    """Set the fields that the rows name. Each row holds a primary key of its own as "pk"."""
     columns = _columns(model, rows, connections[DEFAULT_DB_ALIAS])
     if not columns:
         return
-    key, keys = model._meta.pk.column, columns.pop(model._meta.pk)
-    assignments = ", ".join(f'"{field.column}" = %s' for field in columns)
+    table, key = model._meta.db_table, model._meta.pk
+    changed = [field for field in columns if field is not key]
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f'UPDATE {model._meta.db_table} SET {assignments} WHERE "{key}" = %s',
-            list(zip(*columns.values(), keys, strict=True)),
-        )
+        if connection.vendor == "postgresql":
+            # A statement for each row would be parsed and planned for each row.
+            types = (str(field.db_type(connection)).partition("(")[0] for field in columns)
+            arrays = ", ".join(f"%s::{name}[]" for name in types)
+            names = ", ".join(f'"{field.column}"' for field in columns)
+            assignments = ", ".join(f'"{each.column}" = new."{each.column}"' for each in changed)
+            cursor.execute(
+                f"""UPDATE {table} SET {assignments} FROM unnest({arrays}) AS new ({names})
+                    WHERE {table}."{key.column}" = new."{key.column}" """,
+                list(columns.values()),
+            )
+        else:
+            assignments = ", ".join(f'"{field.column}" = %s' for field in changed)
+            cursor.executemany(
+                f'UPDATE {table} SET {assignments} WHERE "{key.column}" = %s',
+                list(zip(*(columns[field] for field in (*changed, key)), strict=True)),
+            )
 
 
 def delete_rows(rows: models.QuerySet[Any]) -> int:
@@ -148,6 +161,8 @@ def _adapt(field: Field, values: list[Any], database: BaseDatabaseWrapper) -> li
     adapter: Callable[[Any], Any]
     if isinstance(field, models.JSONField):
         adapter = (field.encoder or json.JSONEncoder)().encode
+    elif isinstance(field, models.FloatField):
+        adapter = float
     elif isinstance(field, models.DateTimeField):
         if database.vendor == "postgresql":
             return values

@@ -36,10 +36,23 @@ def test_rows_are_stored_as_the_orm_would_store_them():
     times = [twice, twice.replace(fold=1), datetime(1, 1, 3, microsecond=5, tzinfo=UTC)]
     details = [None, {}, {"ž\t": ["\\N", "%s ?", 1.5, None]}, ""]
     rows = [
-        {"kind": "\\.\n'ž", "created": times[n % 3], "detail": details[n % 4], "score": n or None}
+        {
+            "kind": "\\.\n'ž{,}\"%s",
+            "created": times[n % 3],
+            "detail": details[n % 4],
+            "score": [None, 1, 0.5][n % 3],
+        }
         for n in range(ROWS_PER_STATEMENT + 1)
     ]
     insert_rows(Decision, [{"stream": stream, "number": n, **row} for n, row in enumerate(rows, 1)])
-    for number, row in enumerate(rows, 1):
-        same = Decision.objects.filter(number=number, created=row["created"])
+    ids = list(Decision.objects.order_by("number").values_list("pk", flat=True))
+    assert_stored(ids, rows)
+    rows.reverse()
+    update_rows(Decision, [{"pk": pk, **row} for pk, row in zip(ids, rows, strict=True)])
+    assert_stored(ids, rows)
+
+
+def assert_stored(ids, rows):
+    for pk, row in zip(ids, rows, strict=True):
+        same = Decision.objects.filter(pk=pk, created=row["created"])
         assert list(same.values(*row)) == [row | {"created": row["created"].astimezone(UTC)}]
