@@ -1,7 +1,6 @@
 """Settles stored articles' languages, by the rule that `cluster` applies to a file."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from django.db.models import F
 
@@ -10,7 +9,7 @@ from events.store import search_index
 from events.store.bulk import FieldValues, among, chunks, update_rows
 from events.store.descriptions import mark_articles
 from events.store.locks import deciding, let_writers_in, taking_in
-from newsfold.intake.language import REMEMBERED_ARTICLES, LanguageSettler
+from newsfold.intake.language import REMEMBERED_ARTICLES, LanguageSettler, Unsettled
 from newsfold.text import search
 
 ARTICLES_PER_COMMIT = 1000
@@ -18,8 +17,8 @@ ARTICLES_PER_COMMIT = 1000
 
 def new_languages(stream: Stream, articles: Sequence[FieldValues]) -> list[str]:
     """For articles about to be stored, in that order. The caller holds the intake lock."""
-    settle = partial(_settle, LanguageSettler(stream.language, _latest_languages))
-    return list(map(settle, articles))
+    settler = LanguageSettler(stream.language, _latest_languages)
+    return settler.settle_all(list(map(_unsettled, articles)))
 
 
 def awaits_languages(stream: Stream) -> bool:
@@ -60,13 +59,14 @@ def settle_again(stream: Stream, hint: str) -> None:
 def _changed_languages(settler: LanguageSettler, ids: list[int]) -> list[FieldValues]:
     fields = ("pk", "title", "text", "first_version", "declared_language", "publisher", "language")
     rows = {row["pk"]: row for row in Article.objects.filter(pk__in=among(ids)).values(*fields)}
-    settled = ((pk, _settle(settler, rows[pk])) for pk in ids if pk in rows)
+    kept = [pk for pk in ids if pk in rows]
+    settled = zip(kept, settler.settle_all([_unsettled(rows[pk]) for pk in kept]), strict=True)
     return [{"pk": pk, "language": code} for pk, code in settled if code != rows[pk]["language"]]
 
 
-def _settle(settler: LanguageSettler, article: FieldValues) -> str:
+def _unsettled(article: FieldValues) -> Unsettled:
     title, text = article.get("first_version") or (article["title"], article["text"])
-    return settler.settle(title, text, article["declared_language"], article["publisher"])
+    return title, text, article["declared_language"], article["publisher"]
 
 
 def _latest_languages(publisher: int) -> list[str]:
