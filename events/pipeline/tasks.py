@@ -8,7 +8,7 @@ from events.pipeline.renewal import renew_if_stale
 from events.pipeline.turns import Worker
 from events.store.methods import method_problem
 from events.store.pending import DATABASE_TROUBLE
-from newsfold.memory import rare_collections
+from newsfold.memory import ALMOST_NEVER, rare_collections
 
 logger = logging.getLogger(__name__)
 _worker = Worker()
@@ -17,7 +17,8 @@ _worker = Worker()
 @job("cluster", every=3)
 def cluster_pending() -> None:
     """Analyse, place and describe, in turns, so that a backlog of one starves no other."""
-    with rare_collections():
+    # A turn is short, and the collector catches up after it.
+    with rare_collections(ALMOST_NEVER):
         if _worker.take_turn():
             cluster_pending.wake()
 

@@ -101,8 +101,8 @@ class Lexicon:
         ['požr', 'kod', 'zadr', 'u', 'zadr']
         """
         words: list[Word] = []
-        for chunk in text.replace("\n", " | ").split():
-            if found := self._cache[chunk]:
+        for found in map(self._cache.__getitem__, text.replace("\n", " | ").split()):
+            if found:
                 words += found
             elif words:  # A dash or a bar stands by itself, and a line ends as they do.
                 words[-1] = words[-1]._replace(after=SENTENCE_END)
@@ -133,7 +133,9 @@ class Lexicon:
     def _words_of(self, chunk: str) -> tuple[Word, ...]:
         chunk = unicodedata.normalize("NFC", chunk)
         # Most chunks are one word, with at most a comma or a full stop.
-        if (bare := chunk.rstrip(",.")).isalpha() and not is_unspaced(max(bare)):
+        if (bare := chunk.rstrip(",.")).isalpha() and (
+            bare.isascii() or not is_unspaced(max(bare))
+        ):
             return (self._word(bare[:LONGEST_WORD], NOTHING, chunk[len(bare) :]),)
         words: list[Word] = []
         matches = list(_WORD.finditer(chunk))

@@ -119,6 +119,7 @@ class _Finder:
         self._capitals = capitals
         self._shares = capitals.shares
         self._parts = parts
+        self._capitalised_inside: set[str] | None = None
 
     def mentions(self, words: list[Word]) -> Iterator[Mention]:
         words = self._with_given_name_calmed(words)
@@ -247,11 +248,14 @@ class _Finder:
         return (share or 0) >= PROPER or self._is_capitalised_inside(word)
 
     def _is_capitalised_inside(self, sought: Word) -> bool:
-        return any(
-            word.stem == sought.stem and word.is_capitalised and not _opens_sentence(words, at)
-            for words in self._parts
-            for at, word in enumerate(words)
-        )
+        if self._capitalised_inside is None:
+            self._capitalised_inside = {
+                word.stem
+                for words in self._parts
+                for at, word in enumerate(words)
+                if word.is_capitalised and not _opens_sentence(words, at)
+            }
+        return sought.stem in self._capitalised_inside
 
     def _continued_to(self, words: list[Word], end: int, is_doubtful: bool) -> int:
         """Where a name ends that goes on in lower case, as "Državni zavod" does."""

@@ -28,7 +28,7 @@ from events.store.imports import ReadFile, rows_kept
 from events.store.streams import planned_stream
 from newsfold.clustering.options import ENCODER
 from newsfold.intake.understanding import Understanding
-from newsfold.memory import rare_collections
+from newsfold.memory import ALMOST_NEVER, rare_collections
 
 
 class Command(BaseCommand):
@@ -63,7 +63,7 @@ class Command(BaseCommand):
         with shared.plain_errors():
             importer = Importer(planned_stream(name, options["language"], options["timezone"]))
             try:
-                with progress_bars() as progress, rare_collections():
+                with progress_bars() as progress, rare_collections(ALMOST_NEVER):
                     read = [self._read(importer.stream, path, options, progress) for path in files]
                     refusals = [refusal for file in read for refusal in file.refusals]
                     if options["encoder"]:
