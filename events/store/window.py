@@ -15,6 +15,9 @@ from newsfold.clustering.base import OnlineMethod
 from newsfold.clustering.types import DAY, HeldEvent, Member, seconds
 from newsfold.text.analysis import Analyser
 
+# Their vectors are held twice while they are loaded, so more than these come in parts.
+LOADED_AT_ONCE = 20_000
+
 
 class MethodWindow(DayWindow):
     def __init__(self, stream: Stream, method: OnlineMethod, analyser: Analyser) -> None:
@@ -29,6 +32,11 @@ class MethodWindow(DayWindow):
 
     def _load(self, first: int, last: int) -> None:
         period = Q(stream=self.stream_id, time__gte=start_of(first), time__lt=start_of(last + 1))
+        if first < last and Membership.objects.filter(period).count() > LOADED_AT_ONCE:
+            middle = (first + last) // 2
+            self._load(first, middle)
+            self._load(middle + 1, last)
+            return
         members = defaultdict(list)
         for event, member in _members(Membership.objects.filter(period)):
             self.method.count(member)

@@ -69,6 +69,7 @@ def test_batches_restarts_and_workers_do_not_change_the_grouping(db, options, mo
     rng = random.Random(1)
     workers = [Clusterer(), Clusterer()]
     monkeypatch.setattr("events.store.day_window.IDLE_ARTICLES", 10)
+    monkeypatch.setattr("events.store.window.LOADED_AT_ONCE", 10)
     while stream.pending.exists():
         if rng.random() < 0.1:
             workers[0] = Clusterer()
