@@ -14,7 +14,8 @@ from django.db.models.expressions import RawSQL
 
 # SQLite binds at most 32,766 values to a statement.
 VALUES_PER_QUERY = 5000
-ROWS_PER_STATEMENT = 100
+# The driver keeps its latest statements compiled, so larger ones would hold on to much memory.
+VALUES_PER_INSERT = 2000
 # Both database drivers take values of these types as they are.
 PLAIN_TYPES = {int, float, bool, str, bytes, type(None)}
 
@@ -135,7 +136,7 @@ def _insert(table: str, names: str, columns: Columns, database: BaseDatabaseWrap
     """Many rows to a statement, because FTS5 writes out its index after each statement."""
     marks = f"({','.join('?' * len(columns))})"
     database.ensure_connection()
-    for rows in chunks(zip(*columns.values(), strict=True), ROWS_PER_STATEMENT):
+    for rows in chunks(zip(*columns.values(), strict=True), VALUES_PER_INSERT // len(columns)):
         statement = f"INSERT INTO {table} ({names}) VALUES {','.join([marks] * len(rows))}"
         database.connection.execute(statement, [*chain.from_iterable(rows)])
 

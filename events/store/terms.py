@@ -1,8 +1,7 @@
 """Keeps the table that names the terms of a stream's vectors."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
 
@@ -23,12 +22,13 @@ class Vocabulary:
 
     def extend(self, articles: Sequence[tuple[str, str, Features]]) -> None:
         """Store the new terms of these titles, texts and features, under the stream's lock."""
+        unseen: defaultdict[str, dict[int, int]] = defaultdict(dict)
+        for place, key in self._take_unseen([features.tokens for _, _, features in articles]):
+            unseen[articles[place][2].language][key] = place
         new: dict[int, tuple[str, str]] = {}
-        unseen = self._take_unseen([features.tokens for _, _, features in articles])
-        for first_user, pairs in groupby(sorted(unseen), key=itemgetter(0)):
-            title, text, features = articles[first_user]
-            keys = {key for _, key in pairs}
-            new |= self._analyser.spellings_of(keys, title, text, features.language)
+        for language, places in unseen.items():
+            texts = [articles[place][:2] for place in sorted(set(places.values()))]
+            new |= self._analyser.spellings_of(places.keys(), texts, language)
         if not new:
             return
         stored = Term.objects.filter(stream=self._stream_id, key__in=among(new))

@@ -109,12 +109,17 @@ class Analyser:
         return spelled | _chain_spellings(self._chains(title, text, lexicon))
 
     def spellings_of(
-        self, terms: AbstractSet[int], title: str, text: str, language: str = ""
+        self, terms: AbstractSet[int], articles: Sequence[tuple[str, str]], language: str = ""
     ) -> dict[int, tuple[str, str]]:
-        """The `spellings` of these terms alone. It is for new terms, so it remembers none."""
-        lexicon = self._lexicon(language)
-        spelled = lexicon.spellings_of(terms, f"{title} {self._opening(text)}")
-        spelled |= _chain_spellings(self._chains(title, text, lexicon))
+        """The `spellings` of these terms alone, each from the first title and text that has it.
+
+        It is for new terms, so it remembers none.
+        """
+        lexicon, backwards = self._lexicon(language), articles[::-1]
+        words = " ".join([f"{title} {self._opening(text)}" for title, text in backwards])
+        spelled = lexicon.spellings_of(terms, words)
+        for title, text in backwards:
+            spelled |= _chain_spellings(self._chains(title, text, lexicon))
         return {term: spelling for term, spelling in spelled.items() if term in terms}
 
     def _chains(self, title: str, text: str, lexicon: WordTerms) -> list[Chain]:

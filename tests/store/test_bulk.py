@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from events.models import Decision, Event, Stream
-from events.store.bulk import ROWS_PER_STATEMENT, insert_rows, update_rows
+from events.store.bulk import insert_rows, update_rows
 
 pytestmark = pytest.mark.django_db
 
@@ -30,7 +30,8 @@ def test_rows_that_name_different_fields_are_refused(other):
         update_rows(Event, [{"pk": 1, "number": 1}, other])
 
 
-def test_rows_are_stored_as_the_orm_would_store_them():
+def test_rows_are_stored_as_the_orm_would_store_them(monkeypatch):
+    monkeypatch.setattr("events.store.bulk.VALUES_PER_INSERT", 30)
     stream = Stream.objects.create(name="bulk").pk
     twice = datetime(2026, 10, 25, 2, 30, tzinfo=ZoneInfo("Europe/Zagreb"))
     times = [twice, twice.replace(fold=1), datetime(1, 1, 3, microsecond=5, tzinfo=UTC)]
@@ -42,7 +43,7 @@ def test_rows_are_stored_as_the_orm_would_store_them():
             "detail": details[n % 4],
             "score": [None, 1, 0.5][n % 3],
         }
-        for n in range(ROWS_PER_STATEMENT + 1)
+        for n in range(13)
     ]
     insert_rows(Decision, [{"stream": stream, "number": n, **row} for n, row in enumerate(rows, 1)])
     ids = list(Decision.objects.order_by("number").values_list("pk", flat=True))

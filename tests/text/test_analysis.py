@@ -103,7 +103,7 @@ def test_any_text_has_a_spelling_for_each_term(representation):
     def check(title, text):
         assert analyser.spellings(title, text).keys() == analyser.analyse(title, text).counts.keys()
         some = dict(sorted(analyser.spellings(title, text).items())[::2])
-        assert analyser.spellings_of(some.keys(), title, text) == some
+        assert analyser.spellings_of(some.keys(), [(title, text), (text.upper(), "")]) == some
 
     check()
 

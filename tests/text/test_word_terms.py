@@ -73,7 +73,7 @@ def test_a_batch_is_analysed_as_its_tokens_would_be_one_by_one(representation, c
             expected, spellings = plain_analysis(*article, representation, compounds)
             assert features == expected
             some = dict(list(spellings.items())[::2])
-            assert analyser.spellings_of(some.keys(), *article) == some
+            assert analyser.spellings_of(some.keys(), [article[:2]], article[2]) == some
 
     check()
 
