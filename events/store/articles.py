@@ -70,8 +70,10 @@ class _FirstLoad:
         return stored
 
     def _has_company(self) -> bool:
+        # Not a join: before it has statistics, PostgreSQL would read the whole stream each time.
         since = Sighting.objects.filter(pk__gt=self._last_sighting)
-        return since.filter(article__stream=self._stream).exists()
+        sighted = Article.objects.filter(pk__in=among(since.values_list("article", flat=True)))
+        return self._stream.pk in sighted.values_list("stream", flat=True)
 
     def _note_sightings(self) -> None:
         self._last_sighting = Sighting.objects.aggregate(last=Max("pk", default=0))["last"]
