@@ -68,6 +68,7 @@ def _restart_seconds(
             method.count(member)
         for number, held in events.items():
             method.hold(HeldEvent(number, members[number].time, held))
+        method.decide_all([])  # The last of them wait for a decision.
 
     return _seconds(take_back)
 

@@ -3,17 +3,29 @@
 from functools import cache
 
 from newsfold.clustering.c3m import C3M
+from newsfold.clustering.c3m.window import SPARE_ARTICLES
 from newsfold.clustering.settings import Settings
+from newsfold.clustering.types import Document
+from newsfold.kernels import insisting
 from newsfold.stories.linker import StoryLinker
-from newsfold.testing import random_stream
+from newsfold.text.features import Features
 
 
 @cache
 def warm_up() -> None:
     """After an upgrade they compile for half a minute, so call it before taking a lock."""
-    documents = random_stream(0, days=1, topics=4, late=0)
-    verdicts = C3M(Settings()).run(documents)
-    StoryLinker().link(list(zip(documents, verdicts, strict=True)))
+    features = Features.of_counts(dict.fromkeys(range(40), 1))
+    first, *others = (Document(n, 0, None, features) for n in range(1, SPARE_ARTICLES + 3))
+    method, linker = C3M(Settings()), StoryLinker()
+    with insisting(compiled=True):
+        verdict = method.decide(first)
+        linker.link([(first, verdict)])
+        method.count(verdict.member)
+        # So many more outgrow the first arrays of both.
+        method.admit_all(others)
+        for document in others:
+            linker.count(document, verdict.event)
+        linker.forget(0)
 
 
 if __name__ == "__main__":

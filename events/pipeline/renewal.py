@@ -14,7 +14,6 @@ from events.store.locks import deciding
 from events.store.methods import RENEWING, online_method, vector_version
 from events.store.terms import Vocabulary
 from newsfold.clustering.base import OnlineMethod
-from newsfold.clustering.types import Document, seconds
 from newsfold.text.encoder import EncoderError
 
 logger = logging.getLogger(__name__)
@@ -78,12 +77,10 @@ def _renew_vectors(stream: Stream, method: OnlineMethod) -> None:
     vocabulary = Vocabulary(stream.pk, analyser)
     forgetting = Forgetting(stream, method)
     for page in analysed_articles(stream, analyser):
-        texts, vectors = [], []
-        for number, arrival, features in page:
-            document = Document(number, seconds(arrival.time), arrival.publisher, features)
-            forgetting.before(document)
-            texts.append((arrival.title, arrival.text, features))
-            vectors.append({"pk": arrival.id, "vector": method.admit(document).vector})
+        documents = [document for _, document in page]
+        forgetting.before(documents)
+        members = zip(page, method.admit_all(documents), strict=True)
+        vectors = [{"pk": arrival.id, "vector": each.vector} for (arrival, _), each in members]
         with _renewing(stream):
             update_rows(Membership, vectors)
-            vocabulary.extend(texts)
+            vocabulary.extend([(a.title, a.text, document.features) for a, document in page])

@@ -3,6 +3,7 @@
 import pickle
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import IO
 
 from events.models import Membership, Stream
@@ -23,14 +24,17 @@ PAGE_SIZE = 2000
 
 def analysed_articles(
     stream: Stream, analyser: Analyser, after: int = 0
-) -> Iterator[list[tuple[int, Arrival, Features]]]:
-    """Pages of placed articles, each with its number and its features."""
+) -> Iterator[list[tuple[Arrival, Document]]]:
+    """Pages of placed articles, each also as a method sees it."""
     fields = ("number", *(f"article__{name}" for name in ARRIVAL_FIELDS))
     memberships = Membership.objects.filter(stream=stream).order_by("number").values_list(*fields)
     while page := list(memberships.filter(number__gt=after)[:PAGE_SIZE]):
         numbers, arrivals = [row[0] for row in page], [arrival_from(row[1:]) for row in page]
         features = features_of_placed(stream, analyser, arrivals)
-        yield list(zip(numbers, arrivals, features, strict=True))
+        yield [
+            (arrival, Document(number, seconds(arrival.time), arrival.publisher, analysed))
+            for number, arrival, analysed in zip(numbers, arrivals, features, strict=True)
+        ]
         after = page[-1][0]
 
 
@@ -57,16 +61,14 @@ class Forgetting:
             reverse=True,
         )
 
-    def before(self, document: Document) -> None:
-        while self._expiries and self._expiries[-1][0] < document.number:
+    def before(self, documents: Sequence[Document]) -> None:
+        while self._expiries and self._expiries[-1][0] < documents[0].number:
             _, day = self._expiries.pop()
             self._cache.forget(day)
             self._forgotten.add(day)
-        self.require_days_of(document)
-
-    def require_days_of(self, document: Document) -> None:
-        if not self._forgotten.isdisjoint(self._cache.days_around(document.time // DAY)):
-            raise OvertakenError
+        for day in {document.time // DAY for document in documents}:
+            if not self._forgotten.isdisjoint(self._cache.days_around(day)):
+                raise OvertakenError
 
 
 class Relinking:
@@ -78,9 +80,7 @@ class Relinking:
         self.story_of = self._grouping.story_of
 
     def take(self, decided: Sequence[Decided]) -> None:
-        self._forgetting.before(decided[0][0])
-        for document, _ in decided:
-            self._forgetting.require_days_of(document)
+        self._forgetting.before([document for document, _ in decided])
         for event in self._linker.unheld(decided) & self.story_of.keys():
             self._linker.hold(event, self.story_of[event])
         for (_, verdict), changes in zip(decided, self._linker.link(decided), strict=True):
@@ -114,12 +114,15 @@ class StreamReplay:
     def advance(self) -> None:
         """Take the articles decided since the last call."""
         for page in analysed_articles(self._stream, self.analyser, self._last_number):
-            decided = [self._take(*article) for article in page]
-            self.stories.take(decided)
-            bare = (arrival._replace(title="", text="") for _, arrival, _ in page)
-            verdicts = (verdict for _, verdict in decided)
+            documents = [document for _, document in page]
+            self._forgetting.before(documents)
+            for arrival, document in page:
+                self._note_spellings(arrival, document.features)
+            verdicts = list(map(self._noted, self._decide(page)))
+            self.stories.take(list(zip(documents, verdicts, strict=True)))
+            bare = (arrival._replace(title="", text="") for arrival, _ in page)
             pickle.dump(list(zip(bare, verdicts, strict=True)), self._spool)
-            self._last_number = page[-1][0]
+            self._last_number = documents[-1].number
 
     def result(self) -> Regrouping:
         merged_into: dict[int, int] = {}
@@ -151,23 +154,24 @@ class StreamReplay:
             known = self.analyser.spellings(arrival.title, arrival.text, arrival.language)
         self.spellings.update((key, known[key]) for key in new if key in known)
 
-    def _take(self, number: int, arrival: Arrival, features: Features) -> Decided:
-        self._note_spellings(arrival, features)
-        document = Document(number, seconds(arrival.time), arrival.publisher, features)
-        self._forgetting.before(document)
-        if arrival.id in self._pinned:
-            verdict = self._keep(document, *self._pinned[arrival.id])
-        else:
-            verdict = self.method.decide(document)
-        if verdict.event in self._members and arrival.id not in self._pinned:
-            self._members[verdict.event].append(verdict.member)
+    def _decide(self, page: list[tuple[Arrival, Document]]) -> Iterator[Verdict]:
+        for is_pinned, run in groupby(page, key=lambda each: each[0].id in self._pinned):
+            if is_pinned:
+                yield from (self._keep(each, *self._pinned[arrival.id]) for arrival, each in run)
+                continue
+            for verdict in self.method.decide_all([document for _, document in run]):
+                if verdict.event in self._members:
+                    self._members[verdict.event].append(verdict.member)
+                yield verdict
+
+    def _noted(self, verdict: Verdict) -> Verdict:
         self.grouping.add(verdict)
         for change in verdict.changes:
             if isinstance(change, Merge):
                 self._merges.append(change)
             else:
                 self._move_scores[change.article] = change.score
-        return document, verdict
+        return verdict
 
     def _keep(self, document: Document, event_id: int, event_time: int) -> Verdict:
         number = self._corrected_numbers.setdefault(event_id, document.number)

@@ -72,6 +72,13 @@ class OnlineMethod(Method):
     puts a `Merge` or a `Move` in a later verdict.
     """
 
+    def __init_subclass__(cls) -> None:
+        """A parent's quicker way through a batch must not bypass its subclass's own step."""
+        super().__init_subclass__()
+        for one, many in (("decide", "decide_all"), ("admit", "admit_all")):
+            if one in vars(cls) and many not in vars(cls):
+                setattr(cls, many, getattr(OnlineMethod, many))
+
     @property
     @abstractmethod
     def reach_days(self) -> int: ...
@@ -90,6 +97,9 @@ class OnlineMethod(Method):
     @abstractmethod
     def admit(self, document: Document) -> Member:
         """Weigh and count an article that a person placed; the caller then `hold`s its event."""
+
+    def admit_all(self, documents: Sequence[Document]) -> list[Member]:
+        return list(map(self.admit, documents))
 
     @abstractmethod
     def count(self, member: Member) -> None:

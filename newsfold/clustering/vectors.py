@@ -9,15 +9,13 @@ import math
 import struct
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
-
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 # Weights are whole numbers of 1/SCALE, so sums of them are exact in any order.
 SCALE = 1 << 15
 LARGEST_COUNT = 0xFFFF
 
-_HEADER = struct.Struct("<IB")
+HEADER = struct.Struct("<IB")
 
 
 class Vector(NamedTuple):
@@ -46,20 +44,12 @@ def pack(
     return _layout(*sizes).pack(*sizes, *figures, *terms, *weights, *counts)
 
 
-def pack_arrays(
-    terms: NDArray[Any], counts: NDArray[Any], weights: NDArray[Any], figures: NDArray[Any]
-) -> bytes:
-    """As `pack`, and quicker, for 64-bit terms with 16-bit counts and weights."""
-    sizes = _HEADER.pack(len(terms), len(figures))
-    return b"".join((sizes, figures.astype("<f8").data, terms.data, weights.data, counts.data))
-
-
 def extension_of(vector: bytes) -> bytes:
-    return vector[_layout(*_HEADER.unpack_from(vector)).size :]
+    return vector[_layout(*HEADER.unpack_from(vector)).size :]
 
 
 def unpack(vector: bytes) -> Vector:
-    size, figure_count = _HEADER.unpack_from(vector)
+    size, figure_count = HEADER.unpack_from(vector)
     values = _layout(size, figure_count).unpack_from(vector)
     terms = 2 + figure_count
     weights, counts = terms + size, terms + 2 * size
@@ -75,4 +65,4 @@ def weights_of(vector: bytes) -> dict[int, float]:
 
 @lru_cache(maxsize=2048)
 def _layout(size: int, figure_count: int) -> struct.Struct:
-    return struct.Struct(f"{_HEADER.format}{figure_count}d{size}q{2 * size}H")
+    return struct.Struct(f"{HEADER.format}{figure_count}d{size}q{2 * size}H")

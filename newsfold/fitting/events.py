@@ -5,19 +5,18 @@ that had only seen perfect events would not know what to make of the ones that i
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from newsfold.clustering.c3m import C3M
-from newsfold.clustering.c3m.events import Event
 from newsfold.clustering.settings import Settings
 from newsfold.clustering.types import DAY
 from newsfold.fitting import arrangements
 from newsfold.fitting.arrangements import Corpus
 from newsfold.fitting.network import Examples, Training, fit_network
-from newsfold.scorer.network import Floats, Network
+from newsfold.scorer.network import Network
 
 # How much the examples from each arrangement count.
 SHARES: dict[Callable[[Corpus], Corpus], float] = {
@@ -98,51 +97,38 @@ def _replay(corpus: Corpus, settings: Settings, network: Network, tick: Tick) ->
     scale = min(1.0, FULL_CORPUS / sum(bool(each.events) for each in corpus))
     parts = []
     for arrange, share in (SHARES if timed else UNTIMED_SHARES).items():
-        arranged = arrange(corpus)
-        recorder = _Recorder(settings, network, arranged)
-        for _ in recorder.run(arrangements.renumbered(arranged)):
-            tick()
-        examples = recorder.examples()
+        examples = _examples(C3M(settings, network), arrange(corpus), len(network.evidence), tick)
         parts.append(examples._replace(weights=examples.weights * np.float32(share * scale)))
     return Examples.joined(parts)
 
 
-class _Recorder(C3M):
-    """Keeps the evidence for every pair of sides that both have a labelled article."""
+def _examples(method: C3M, corpus: Corpus, columns: int, tick: Tick) -> Examples:
+    """One for every pair of sides that the method compares, if both have a labelled article."""
+    gold = [each.events[0] if each.events else None for each in corpus]
+    gold_sizes, rows, outcomes = Counter(gold), [], []
 
-    def __init__(self, settings: Settings, network: Network, corpus: Corpus) -> None:
-        super().__init__(settings, network)
-        self._gold = [each.events[0] if each.events else None for each in corpus]
-        self._gold_sizes = Counter(self._gold)
-        self._columns = len(network.evidence)
-        self._rows: list[Floats] = []
-        self._outcomes: list[tuple[float, float]] = []
+    def gold_events(numbers: list[int]) -> Counter[Hashable]:
+        return Counter([event for n in reversed(numbers) if (event := gold[n]) is not None])
 
-    def examples(self) -> Examples:
-        rows = np.array(self._rows, np.float32).reshape(-1, self._columns)
-        return Examples(rows, *np.array(self._outcomes, np.float32).reshape(-1, 2).T)
+    for document in arrangements.renumbered(corpus):
+        tick()
+        for compared in method.trace(document):
+            if (guests := gold_events(compared.guests)) and (hosts := gold_events(compared.hosts)):
+                rows.append(compared.evidence[:columns].astype(np.float32))
+                outcomes.append(_outcome(guests, hosts, gold_sizes))
+    matrix = np.array(rows, np.float32).reshape(-1, columns)
+    return Examples(matrix, *np.array(outcomes, np.float32).reshape(-1, 2).T)
 
-    def _rank(self, guest: list[int], count: int) -> list[tuple[float, Event]]:
-        ranking = super()._rank(guest, count)
-        if guests := self._gold_events(guest):
-            for index, row in enumerate(self._evidence.rows[:count].tolist()):
-                slots = self._events.at[row].slots
-                if hosts := self._gold_events(slot for slot in slots if slot != guest[-1]):
-                    self._rows.append(self._evidence.matrix[index, : self._columns].copy())
-                    self._outcomes.append(self._outcome(guests, hosts))
-        return ranking
 
-    def _gold_events(self, slots: Iterable[int]) -> Counter[Hashable]:
-        numbers = self._window.arrays.numbers[list(slots)].tolist()
-        return Counter([event for number in numbers if (event := self._gold[number]) is not None])
+def _outcome(
+    guests: Counter[Hashable], hosts: Counter[Hashable], gold_sizes: Counter[Hashable]
+) -> tuple[float, float]:
+    """The share of pairs that belong together, and the example's weight.
 
-    def _outcome(self, guests: Counter[Hashable], hosts: Counter[Hashable]) -> tuple[float, float]:
-        """The share of pairs that belong together, and the example's weight.
-
-        B-cubed has more at stake between two large sides, and less in each of the many decisions
-        about one large gold event.
-        """
-        pairs, articles = guests.total() * hosts.total(), guests.total() + hosts.total()
-        together = sum(count * hosts[event] for event, count in guests.items())
-        gold_size = self._gold_sizes[guests.most_common(1)[0][0]]
-        return together / pairs, (2 * pairs / articles) ** 0.5 / max(gold_size / 4, 1) ** 0.25
+    B-cubed has more at stake between two large sides, and less in each of the many decisions
+    about one large gold event.
+    """
+    pairs, articles = guests.total() * hosts.total(), guests.total() + hosts.total()
+    together = sum(count * hosts[event] for event, count in guests.items())
+    gold_size = gold_sizes[guests.most_common(1)[0][0]]
+    return together / pairs, (2 * pairs / articles) ** 0.5 / max(gold_size / 4, 1) ** 0.25

@@ -1,90 +1,74 @@
 """Finds the few stories that a group of articles is worth comparing with."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from newsfold.kernels import inner_kernel, kernel
-from newsfold.stories.profiles import HAVING, KEYS, NAMES, SOUNDS, WORDS, Profile
-from newsfold.stories.window import (
-    ARTICLE,
-    EARLIER,
-    LATEST,
-    NONE,
-    STORY_SIZE,
-    USES,
-    Floats,
-    Positions,
-    Window,
-)
+from newsfold.kernels import Array, kernel, prefetch
+from newsfold.kernels.ranking import keep_largest
+from newsfold.stories.profiles import KEYS, NAMES, SOUNDS, WORDS, Profile
+from newsfold.stories.window import Window
 
 CANDIDATES = 3
 # So many of the group's keys are followed, each through so many of its latest uses.
 SEARCH_KEYS, SEARCH_DEPTH = 12, 48
 
 
-@kernel
-def _rank(best: Positions, scores: Floats, item: int, score: float) -> None:
-    """Put the item in a short list that is kept best first. The earlier of equals stays ahead."""
-    at = len(best) - 1
-    while at and scores[at - 1] < score:
-        best[at], scores[at] = best[at - 1], scores[at - 1]
-        at -= 1
-    best[at], scores[at] = item, score
-
-
 class Search(NamedTuple):
     """Room for finding candidates, which end up in `stories` with their `scores`."""
 
-    stories: Positions
-    scores: Floats
-    keys: Positions
-    key_scores: Floats
-    met: Positions
-    sums: Floats  # for each slot; all zero between searches
+    stories: Array
+    scores: Array
+    keys: Array
+    key_scores: Array
+    met: Array
+    sums: Array  # for each slot; all zero between searches
+    damping: Array  # for each size of story
+
+    @classmethod
+    def empty(cls, slots: int) -> Self:
+        return cls(
+            np.zeros(CANDIDATES, np.int64),
+            np.zeros(CANDIDATES),
+            np.zeros(SEARCH_KEYS, np.int64),
+            np.zeros(SEARCH_KEYS),
+            np.zeros(SEARCH_KEYS * SEARCH_DEPTH + 1, np.uint32),
+            np.zeros(slots),
+            np.array([size**0.7 for size in range(SEARCH_DEPTH + 1)]),
+        )
 
 
-def empty_search(window: Window) -> Search:
-    return Search(
-        np.zeros(CANDIDATES, np.int32),
-        np.zeros(CANDIDATES),
-        np.zeros(SEARCH_KEYS, np.int32),
-        np.zeros(SEARCH_KEYS),
-        np.zeros(SEARCH_KEYS * SEARCH_DEPTH, np.int32),
-        np.zeros(len(window.slots)),
-    )
-
-
-@inner_kernel
-def find_candidates(window: Window, group: Profile, own: int, search: Search) -> None:
-    """The other stories that lately used most of the group's heaviest keys."""
-    mentions, sums, met, story_at = window.mentions, search.sums, search.met, window.story_at
-    keys, key_scores, weights = search.keys, search.key_scores, group.weights
-    key_scores.fill(0)
-    search.scores.fill(0)
+@kernel
+def find_candidates(window: Window, group: Profile, own: int, search: Search) -> int:
+    """The other stories that lately used most of the group's heaviest keys. Returns how many."""
+    index, sums, keys = window.index, search.sums, 0
     for at in range(group.sizes[KEYS]):
-        weight = weights[at, WORDS] + 0.6 * weights[at, SOUNDS] + 0.7 * weights[at, NAMES]
-        if weight > key_scores[-1] and window.keys[group.keys[at], USES] > group.counts[at, HAVING]:
-            _rank(keys, key_scores, group.keys[at], weight)
-    count, total = 0, 1e-9
-    for index in range(SEARCH_KEYS):
-        if key_scores[index] == 0:
-            break
-        weight = key_scores[index] ** 2
+        tally, weights = group.tallies[at], group.weights[at]
+        weight = weights[WORDS] + 0.6 * weights[SOUNDS] + 0.7 * weights[NAMES]
+        if weight > 0 and index.keys[tally.key].uses > tally.having:
+            keys = keep_largest(
+                search.keys, search.key_scores, keys, SEARCH_KEYS, tally.key, weight
+            )
+    for rank in range(keys):
+        key = index.keys[search.keys[rank]]
+        for back in range(0, min(key.uses, SEARCH_DEPTH), 16):
+            prefetch(index.uses, key.start + key.uses - 1 - back)
+    met, total, count = 0, 1e-9, 0
+    for rank in range(keys):
+        weight = search.key_scores[rank] * search.key_scores[rank]
         total += weight
-        mention, steps = window.keys[keys[index], LATEST], 0
-        while mention != NONE and steps < SEARCH_DEPTH:
-            story = story_at[mentions[mention, ARTICLE]]
+        key, steps = index.keys[search.keys[rank]], 0
+        at = key.start + key.uses
+        while at > key.start and steps < SEARCH_DEPTH:
+            at -= 1
+            story = window.story_at[index.uses[at] >> 1]
             if story != own:
-                if sums[story] == 0:
-                    met[count] = story
-                    count += 1
+                search.met[met] = story
+                met += sums[story] == 0
                 sums[story] += weight
                 steps += 1
-            mention = mentions[mention, EARLIER]
-    for index in range(count):
-        story = met[index]
-        score = sums[story] / total / min(window.slots[story, STORY_SIZE], SEARCH_DEPTH) ** 0.7
-        sums[story] = 0
-        if score > search.scores[-1]:
-            _rank(search.stories, search.scores, story, score)
+    for story in search.met[:met]:
+        size = min(window.slots[story].story_size, SEARCH_DEPTH)
+        score, sums[story] = sums[story] / total / search.damping[size], 0
+        count = keep_largest(search.stories, search.scores, count, CANDIDATES, story, score)
+    return count

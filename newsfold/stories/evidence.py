@@ -3,13 +3,11 @@
 Changing the figures, or how one is worked out, needs a new fit of the scorer's "stories" network.
 """
 
-import numpy as np
+import math
 
-from newsfold.kernels import inner_kernel
-from newsfold.scorer.network import Floats as Figures
+from newsfold.kernels import Array, kernel
 from newsfold.stories.profiles import (
     EVENTS,
-    HAVING,
     KEYS,
     NAMES,
     PLAIN,
@@ -20,8 +18,9 @@ from newsfold.stories.profiles import (
     WHOLE,
     Profile,
     cohesion,
+    place_of,
 )
-from newsfold.stories.window import LANGUAGE, NONE, PUBLISHER, TIME, USES, Window
+from newsfold.stories.window import NONE, Window
 
 RAISES, LOWERS, EITHER = 1, -1, 0
 # The share of a story's name that is always enough.
@@ -59,8 +58,8 @@ EVIDENCE = {
 } | _OTHERS
 
 
-@inner_kernel
-def compare(window: Window, smaller: Profile, larger: Profile, figures: Figures) -> None:
+@kernel
+def compare(window: Window, smaller: Profile, larger: Profile, figures: Array) -> None:
     for index in range(FIGURES):
         figures[index] = 0
     _sum_shared_keys(window, smaller, larger, figures)
@@ -68,12 +67,12 @@ def compare(window: Window, smaller: Profile, larger: Profile, figures: Figures)
     for view in range(VIEWS):
         one, other, shared = smaller.norms[view], larger.norms[view], figures[SHARED + view]
         beside = max(shared - figures[BROAD + view], 0.0)
-        figures[BROAD + view] = np.sqrt(beside / np.sqrt(one * other))
-        figures[SHARED + view] = np.log(1 + shared)
-        figures[OWNED + view] = np.log(1 + figures[OWNED + view])
-        figures[VOTE + view] = np.sqrt(figures[VOTE + view] / one)
-        figures[SMALLER_NORM + view] = np.log(1 + one)
-        figures[LARGER_NORM + view] = np.log(1 + other)
+        figures[BROAD + view] = math.sqrt(beside / math.sqrt(one * other))
+        figures[SHARED + view] = math.log(1 + shared)
+        figures[OWNED + view] = math.log(1 + figures[OWNED + view])
+        figures[VOTE + view] = math.sqrt(figures[VOTE + view] / one)
+        figures[SMALLER_NORM + view] = math.log(1 + one)
+        figures[LARGER_NORM + view] = math.log(1 + other)
     figures[SMALLER_SIZE] = window.logs[smaller.sizes[WHOLE]]
     figures[LARGER_SIZE] = window.logs[larger.sizes[WHOLE]]
     figures[SMALLER_EVENTS] = window.logs[smaller.sizes[EVENTS]]
@@ -81,67 +80,65 @@ def compare(window: Window, smaller: Profile, larger: Profile, figures: Figures)
     _compare_articles(window, smaller, larger, figures)
 
 
-@inner_kernel
-def _sum_shared_keys(window: Window, smaller: Profile, larger: Profile, figures: Figures) -> None:
+@kernel
+def _sum_shared_keys(window: Window, smaller: Profile, larger: Profile, figures: Array) -> None:
     """BROAD is left holding the greatest part of SHARED."""
     for at in range(smaller.sizes[KEYS]):
-        key = smaller.keys[at]
-        there = larger.place[key]
-        if there >= larger.sizes[KEYS] or larger.keys[there] != key:
+        tally = smaller.tallies[at]
+        there = place_of(window, larger, tally.key)
+        if there == NONE:
             continue
-        our_share = smaller.counts[at, HAVING] / smaller.sizes[SAMPLED]
-        their_share = larger.counts[there, HAVING] / larger.sizes[SAMPLED]
+        our_share = tally.having / smaller.sizes[SAMPLED]
+        their_share = larger.tallies[there].having / larger.sizes[SAMPLED]
         ours, theirs = our_share * smaller.sizes[WHOLE], their_share * larger.sizes[WHOLE]
-        uses = window.keys[key, USES]
-        owned = min((ours + theirs) / (uses + 1), 1.0)
-        vote = min(theirs / (max(uses - ours, 0.0) + 2), 1.0)
+        key = window.index.keys[tally.key]
+        owned = min((ours + theirs) / (key.uses + 1), 1.0)
+        vote = min(theirs / (max(key.uses - ours, 0.0) + 2), 1.0)
+        our_weights, their_weights = smaller.weights[at], larger.weights[there]
         for view in range(VIEWS):
-            weight = smaller.weights[at, view]
-            part = weight * larger.weights[there, view]
+            weight = our_weights[view]
+            part = weight * their_weights[view]
             figures[SHARED + view] += part
             figures[BROAD + view] = max(figures[BROAD + view], part)
             figures[OWNED + view] += part * owned
             figures[VOTE + view] += weight * weight * vote
-        names = smaller.weights[at, NAMES] * larger.weights[there, NAMES]
-        figures[SHARED_COHESION] += names * cohesion(window, key)
+        figures[SHARED_COHESION] += our_weights[NAMES] * their_weights[NAMES] * cohesion(key)
 
 
-@inner_kernel
-def _compare_articles(window: Window, smaller: Profile, larger: Profile, figures: Figures) -> None:
-    articles, seconds, languages, publishers = window.articles, 0, 0, 0
-    for index in range(smaller.sizes[SAMPLED]):
-        one = smaller.sample[index]
-        publisher = articles[one, PUBLISHER]
-        for other_index in range(larger.sizes[SAMPLED]):
-            other = larger.sample[other_index]
-            seconds += abs(articles[one, TIME] - articles[other, TIME])
-            languages += articles[one, LANGUAGE] == articles[other, LANGUAGE]
-            publishers += publisher != NONE and publisher == articles[other, PUBLISHER]
+@kernel
+def _compare_articles(window: Window, smaller: Profile, larger: Profile, figures: Array) -> None:
+    seconds, languages, publishers = 0, 0, 0
+    for ours in smaller.sample[: smaller.sizes[SAMPLED]]:
+        one = window.articles[ours]
+        for theirs in larger.sample[: larger.sizes[SAMPLED]]:
+            other = window.articles[theirs]
+            seconds += abs(one.time - other.time)
+            languages += one.language == other.language
+            publishers += one.publisher != NONE and one.publisher == other.publisher
     pairs = smaller.sizes[SAMPLED] * larger.sizes[SAMPLED]
-    figures[GAP] = np.log(1 + seconds / pairs / 3600)
+    figures[GAP] = math.log(1 + seconds / pairs / 3600)
     figures[SAME_LANGUAGE], figures[SAME_PUBLISHER] = languages / pairs, publishers / pairs
 
 
-@inner_kernel
-def name_missing(story: Profile, other: Profile) -> float:
+@kernel
+def name_missing(window: Window, story: Profile, other: Profile) -> float:
     """How far the other group lacks the name that the story goes by.
 
     That is its heaviest name or two, or its heaviest words if it has no name. Stems follow
     inflection and sounds cross languages, so either will do. A story whose articles share no name
     asks for little.
     """
-    least = 1.0
+    least, each, their_each = 1.0, 1 / story.sizes[SAMPLED], 1 / other.sizes[SAMPLED]
     for by_sound in (False, True):
         total, usual, carried = 1e-30, 0.0, 0.0
         for at in range(story.sizes[KEYS]):
-            if (story.weights[at, SOUNDS] > 0) != by_sound:
-                continue
-            weight = (story.weights[at, NAMES] + 0.25 * story.weights[at, PLAIN]) ** 6
-            share, key = story.counts[at, HAVING] / story.sizes[SAMPLED], story.keys[at]
-            total, usual, there = total + weight, usual + weight * share, other.place[key]
-            if there < other.sizes[KEYS] and other.keys[there] == key:
-                theirs = other.counts[there, HAVING] / other.sizes[SAMPLED]
-                carried += weight * min(theirs / share, 1.0)
+            tally, weights = story.tallies[at], story.weights[at]
+            root = (weights[NAMES] + 0.25 * weights[PLAIN]) * ((weights[SOUNDS] > 0) == by_sound)
+            cube, share = root * root * root, tally.having * each
+            weight, there = cube * cube, place_of(window, other, tally.key)
+            total, usual = total + weight, usual + weight * share
+            if there != NONE:
+                carried += weight * min(other.tallies[there].having * their_each / share, 1.0)
         asked = min(1.6 * usual / total - 0.2, MOST_ASKED)
         least = min(least, max(asked - carried / total, 0.0))
     return least

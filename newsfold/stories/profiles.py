@@ -3,33 +3,14 @@
 A group is an event, a story, or a story less one event.
 """
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from newsfold.kernels import inner_kernel
-from newsfold.stories.window import (
-    ARTICLE,
-    CAPITALS,
-    COHESION,
-    EVENT,
-    FLAGS,
-    IN_TITLE,
-    IS_SOUND,
-    KEY,
-    LANGUAGE,
-    NEWEST,
-    NONE,
-    OLD_USES,
-    ONE,
-    PAIRS,
-    PROMINENCE,
-    USES,
-    Floats,
-    Positions,
-    Window,
-    rarity,
-)
+from newsfold.kernels import Array, kernel, prefetch
+from newsfold.stories.mentions import IN_TITLE, IS_SOUND, ONE, OPENING_TOKENS, fetch_mentions
+from newsfold.stories.window import NONE, OLD_USES, USES, Window, rarity
 
 SAMPLE = 20
 # One large event must not stand for its whole story.
@@ -39,9 +20,17 @@ MOST_OF_ONE_EVENT = 8
 VIEW_NAMES = ("words", "sounds", "names", "cohesive", "plain", "bursts", "titles")
 WORDS, SOUNDS, NAMES, COHESIVE, PLAIN, BURSTS, TITLES = range(VIEWS := len(VIEW_NAMES))
 
-# The columns of `Profile.counts`: articles that have the key, titles that do, the summed
-# prominence, and one of the mentions.
-HAVING, TITLED, PROMINENT, MENTION = range(4)
+# What the sample shows of one key.
+_TALLY = np.dtype(
+    [
+        ("key", "u4"),
+        ("having", "i4"),  # articles
+        ("titled", "i4"),  # titles
+        ("prominence", "i4"),
+        ("language", "i4"),  # of the newest that has it
+        ("flags", "i4"),
+    ]
+)
 # The items of `Profile.sizes`: the group's articles, the sample's, its events and its keys.
 WHOLE, SAMPLED, EVENTS, KEYS = range(4)
 
@@ -49,98 +38,106 @@ WHOLE, SAMPLED, EVENTS, KEYS = range(4)
 class Profile(NamedTuple):
     """The arrays are room to work in, reused for each group."""
 
-    sample: Positions
-    keys: Positions  # those that the sample has
-    place: Positions  # of each key in `keys`, if it is there
-    counts: Positions  # for each of `keys`
-    weights: Floats  # for each of `keys`, in each view
-    norms: Floats  # the summed squares in each view
-    sizes: Positions
+    side: int  # its row of the index's `places`, which has one more than each key's place here
+    sample: Array
+    tallies: Array
+    weights: Array  # for each tally, in each view
+    norms: Array  # the summed squares in each view
+    sizes: Array
+
+    @classmethod
+    def empty(cls, side: int) -> Self:
+        room = SAMPLE * 2 * OPENING_TOKENS
+        keys = np.zeros(room, _TALLY), np.zeros((room, VIEWS))
+        return cls(
+            side, np.zeros(SAMPLE, np.uint32), *keys, np.zeros(VIEWS), np.zeros(KEYS + 1, int)
+        )
 
 
-def empty_profile(window: Window) -> Profile:
-    room = SAMPLE * int(np.diff(window.starts).max()) + 1
-    return Profile(
-        np.zeros(SAMPLE, np.int32),
-        np.zeros(room, np.int32),
-        np.zeros(len(window.keys), np.int32),
-        np.zeros((room, MENTION + 1), np.int32),
-        np.zeros((room, VIEWS)),
-        np.zeros(VIEWS),
-        np.zeros(KEYS + 1, np.int32),
-    )
-
-
-@inner_kernel
-def cohesion(window: Window, key: int) -> float:
+@kernel
+def cohesion(key: Any) -> float:
     """From 0 to 1. A name that was seldom measured is taken for a rather loose one."""
-    return (window.keys[key, COHESION] / ONE + 0.8) / (window.keys[key, PAIRS] + 4)
+    return (key.cohesion / ONE + 0.8) / (key.pairs + 4)
 
 
-@inner_kernel
+@kernel
+def place_of(window: Window, profile: Profile, key: int) -> int:
+    """Of the key among the profile's tallies, or NONE."""
+    return window.index.places[profile.side][key] - 1
+
+
+@kernel
+def wipe(window: Window, profile: Profile) -> None:
+    places = window.index.places[profile.side]
+    for tally in profile.tallies[: profile.sizes[KEYS]]:
+        places[tally.key] = tally.having = tally.titled = tally.prominence = 0
+    profile.sizes[KEYS] = 0
+
+
+@kernel
 def draw_profile(
     window: Window, profile: Profile, story: int, event: int, inside: bool, size: int
 ) -> None:
     """Of the story's `size` articles that are inside the event, or else of those outside it."""
-    articles, sample, sizes = window.articles, profile.sample, profile.sizes
-    article, taken, events, passed = window.slots[story, NEWEST], 0, 0, 0
+    event_at, sample, sizes = window.event_at, profile.sample, profile.sizes
+    article, taken, events, passed = window.slots[story].newest, 0, 0, 0
     while article != NONE and taken < SAMPLE:
-        if (articles[article, EVENT] == event) == inside:
+        if (event_at[article] == event) == inside:
             # The sample is spread over the days, so that a story cannot drift with its last hours.
             if passed * SAMPLE >= taken * size:
                 seen = 0
-                for index in range(taken):
-                    seen += articles[sample[index], EVENT] == articles[article, EVENT]
+                for other in sample[:taken]:
+                    seen += event_at[other] == event_at[article]
                 if inside or seen < MOST_OF_ONE_EVENT:
+                    fetch_mentions(window.index, window.articles[article])
                     sample[taken] = article
                     taken += 1
                     events += seen == 0
             passed += 1
         article = window.earlier[article]
+    wipe(window, profile)
     sizes[WHOLE], sizes[SAMPLED], sizes[EVENTS] = size, taken, events
     _count_keys(window, profile)
     _weigh_keys(window, profile)
 
 
-@inner_kernel
+@kernel
 def _count_keys(window: Window, profile: Profile) -> None:
-    mentions, keys, place, counts = window.mentions, profile.keys, profile.place, profile.counts
-    found = 0
-    for index in range(profile.sizes[SAMPLED]):
-        article = profile.sample[index]
-        for mention in range(window.starts[article], window.starts[article + 1]):
-            key = mentions[mention, KEY]
-            at = place[key]
-            if at >= found or keys[at] != key:
-                at = place[key] = found
-                keys[at], counts[at, MENTION] = key, mention
-                counts[at, HAVING] = counts[at, TITLED] = counts[at, PROMINENT] = 0
-                found += 1
-            counts[at, HAVING] += 1
-            counts[at, TITLED] += mentions[mention, FLAGS] & IN_TITLE
-            counts[at, PROMINENT] += mentions[mention, PROMINENCE]
+    places, found = window.index.places[profile.side], 0
+    for position in profile.sample[: profile.sizes[SAMPLED]]:
+        article = window.articles[position]
+        for mention in window.index.mentions[article.start : article.stop]:
+            # Arithmetic stands in for a branch that the processor could not foresee.
+            new = places[mention.key] == 0
+            found += new
+            places[mention.key] += new * found
+            prefetch(window.index.keys, mention.key)
+            tally = profile.tallies[places[mention.key] - 1]
+            tally.key, tally.flags = mention.key, mention.flags
+            tally.language += new * (article.language - tally.language)
+            tally.having += 1
+            tally.titled += mention.flags & IN_TITLE
+            tally.prominence += mention.prominence
     profile.sizes[KEYS] = found
 
 
-@inner_kernel
+@kernel
 def _weigh_keys(window: Window, profile: Profile) -> None:
-    mentions, statistics, totals = window.mentions, window.keys, window.totals
-    counts, weights, norms = profile.counts, profile.weights, profile.norms
-    old_share, each = totals[-1, OLD_USES] / totals[-1, USES], 1 / profile.sizes[SAMPLED]
+    old_share, each = window.totals[OLD_USES] / window.totals[USES], 1 / profile.sizes[SAMPLED]
+    norms = profile.norms
     for view in range(VIEWS):
         norms[view] = 1e-12
     for at in range(profile.sizes[KEYS]):
-        key, mention = profile.keys[at], counts[at, MENTION]
-        language = window.articles[mentions[mention, ARTICLE], LANGUAGE]
+        tally, weights = profile.tallies[at], profile.weights[at]
+        key = window.index.keys[tally.key]
         # The root keeps the common names of a long affair from vanishing beside rare words.
-        scale = np.sqrt(3 * rarity(window, key, language)) * each
-        weight, uses = scale * counts[at, PROMINENT] / ONE, statistics[key, USES]
-        name = weight * (statistics[key, CAPITALS] / (uses + 1)) ** 2
-        sound = weight if mentions[mention, FLAGS] & IS_SOUND else 0.0
-        burst = max(1 - statistics[key, OLD_USES] / (uses * old_share + 0.5), 0.0)
-        weights[at, WORDS], weights[at, SOUNDS] = weight - sound, sound
-        weights[at, NAMES], weights[at, PLAIN] = name, weight - name
-        weights[at, COHESIVE] = 2 * name * cohesion(window, key)
-        weights[at, BURSTS], weights[at, TITLES] = weight * burst, scale * counts[at, TITLED]
+        scale = math.sqrt(3 * rarity(window, tally.key, tally.language)) * each
+        weight, in_capitals = scale * tally.prominence / ONE, key.capitals / (key.uses + 1)
+        name = weight * (in_capitals * in_capitals)
+        sound = weight * (tally.flags & IS_SOUND > 0)
+        burst = max(1 - key.old_uses / (key.uses * old_share + 0.5), 0.0)
+        cohesive, titles = 2 * name * cohesion(key), scale * tally.titled
+        views = weight - sound, sound, name, cohesive, weight - name, weight * burst, titles
         for view in range(VIEWS):
-            norms[view] += weights[at, view] ** 2
+            weights[view] = views[view]
+            norms[view] += views[view] * views[view]

@@ -9,8 +9,8 @@ from newsfold.clustering.types import DAY, Document, Verdict
 from newsfold.stories.linker import StoryLinker, as_decided
 from newsfold.stories.types import Decided, StoryGrouping
 
-# Each batch indexes the days before it again, so few large batches cost least.
-BATCH = 10_000
+# Each batch costs a little for every article that the linker holds.
+BATCH = 2500
 
 
 class StoryReplay:

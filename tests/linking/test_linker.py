@@ -22,6 +22,7 @@ from newsfold.stories.types import Link, StoryGrouping, StoryMerge
 from newsfold.testing import random_stream
 from newsfold.text.analysis import Analyser
 from tests.affairs import BY_NAMES
+from tests.clustering.streams import mixed_stream
 
 EAGER = fitting.linear_network({"words_broad": 12}, -6)
 
@@ -41,7 +42,10 @@ def stories(linker, articles):
     return grouping.story_of
 
 
-def test_restarts_forgetting_and_batches_change_no_decision():
+@pytest.mark.parametrize("is_tight", [False, True])
+def test_restarts_forgetting_and_batches_change_no_decision(is_tight, request):
+    if is_tight:
+        request.getfixturevalue("tight_arrays")
     kinds = set()
     for seed in range(3):
         chance, stream = random.Random(seed), random_stream(seed, size=200, topics=6)
@@ -66,6 +70,25 @@ def test_restarts_forgetting_and_batches_change_no_decision():
             stored.add(verdict, steady[position])
             kinds.update(map(type, steady[position]))
     assert kinds == {Link, StoryMerge}
+
+
+def test_a_linker_that_takes_turns_with_another_decides_as_one_alone():
+    stream, chance = sorted(mixed_stream(0), key=lambda each: each.time), random.Random(0)
+    stream = [replace(each, number=number) for number, each in enumerate(stream, 1)]
+    articles = list(zip(stream, C3M(Settings()).run(stream), strict=True))
+    steady, stored, grouping = StoryLinker(EAGER).link(articles), StoryGrouping(), Grouping()
+    linker, told = StoryLinker(EAGER), {}
+    for (document, verdict), changes in zip(articles, steady, strict=True):
+        if is_ours := chance.random() < 0.6:
+            for number, event in grouping.final.items() - told.items():
+                linker.count(stream[number - 1], event)
+            for event, story in stored.story_of.items():
+                linker.hold(event, story)
+            assert linker.link([(document, verdict)]) == [changes]
+        grouping.add(verdict)
+        stored.add(verdict, changes)
+        told = dict(grouping.final) if is_ours else told
+    assert any(steady)
 
 
 def test_an_established_story_takes_only_what_carries_its_name():

@@ -81,6 +81,7 @@ def test_a_merge_is_explained_in_words(client, stream, monkeypatch, title, langu
         return replace(decide(method, document), event=document.number, changes=changes)
 
     monkeypatch.setattr(C3M, "decide", open_and_merge)
+    monkeypatch.delattr(C3M, "decide_all")
     first = article("Zelensky visits troops in Bakhmut", language="en")
     publish(stream, first, article(title, "b.example", 5, language=language))
     page = client.get(event_of(Article.objects.first().pk).get_absolute_url())

@@ -109,6 +109,7 @@ def second_thoughts(monkeypatch):
         return replace(verdict, changes=changes if document.number == 5 else ())
 
     monkeypatch.setattr(C3M, "decide", decide_and_change)
+    monkeypatch.delattr(C3M, "decide_all")
 
 
 @pytest.mark.parametrize("batch", [1, 5])

@@ -3,10 +3,11 @@
 Only the entries nearest in time are read, which bounds the cost however dense the stream is.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from newsfold.clustering.c3m.events import has_publisher
 from newsfold.clustering.c3m.postings import (
     DEPTH,
     FOREIGN,
@@ -16,18 +17,19 @@ from newsfold.clustering.c3m.postings import (
     LIKE_OWN,
     MEANING,
     NO_PUBLISHER,
-    NONE,
     TENTH,
     WINDOW,
-    Array,
     Arrays,
+    fetch_entries,
     holders,
     position,
     position_of_time,
+    short_language,
 )
 from newsfold.clustering.c3m.weighing import OLD_PACES, pace
 from newsfold.clustering.vectors import SCALE
-from newsfold.kernels import inner_kernel, kernel
+from newsfold.kernels import Array, kernel, prefetch
+from newsfold.kernels.ranking import keep_largest
 
 # An encoder's vector is stored as signed bytes, at this length.
 VECTOR_LENGTH = 400
@@ -50,8 +52,6 @@ LEAST_LIKENESS_TO_MOVE = (0.12, 0.12, 0.5, 0.5)
 DEPTH_ARTICLES = 100
 CLOSE_COVER = 0.2
 
-EVENT = np.dtype([("time", "i8"), ("latest", "i4"), ("length", "i4")])
-
 
 class Neighbours(NamedTuple):
     slots: Array  # a row for each way, nearest first
@@ -64,54 +64,52 @@ class Neighbours(NamedTuple):
 
 def no_neighbours() -> Neighbours:
     shape, keys = (WAYS, max(NEIGHBOURS)), max(KEY_TERMS)
-    seen = np.zeros(keys * (2 * READ[BY_SOUNDS] + 1), np.int64)
+    seen = np.zeros(keys * (2 * READ[BY_SOUNDS] + 1), np.uint32)
     lists = np.zeros(shape, np.int64), np.zeros(shape), np.zeros(WAYS, np.int64)
     return Neighbours(*lists, np.zeros(keys, np.int64), np.zeros(keys), seen)
 
 
-@inner_kernel
+@kernel
 def find_neighbours(arrays: Arrays, near: Neighbours, slot: int, life: int) -> None:
     """List the posted article's neighbours within `life` seconds, and complete its figures."""
     article, time = arrays.articles[slot], arrays.times[slot]
-    span = time - life, time + life + 1
-    everyone = np.int64(arrays.entries[article.tags].term)
-    own_language = np.int64(arrays.entries[article.tags + 1].term)
+    everyone = arrays.terms[arrays.entries[article.tags].term]
+    own_language = arrays.terms[arrays.entries[article.tags + 1].term]
+    first = position_of_time(arrays, everyone, time - life)
+    stop = position_of_time(arrays, everyone, time + life + 1)
+    mixed = stop - first > holders(arrays, own_language, time - life, time + life + 1)
     for way in range(WAYS):
         near.counts[way] = 0
-    _search(arrays, near, slot, np.int64(BY_STEMS), span)
-    if holders(arrays, everyone, *span) > holders(arrays, own_language, *span):
-        _search(arrays, near, slot, np.int64(BY_SOUNDS), span)
-    own = position(arrays, everyone, time, arrays.numbers[slot])
-    first, stop = (
-        position_of_time(arrays, everyone, span[0]),
-        position_of_time(arrays, everyone, span[1]),
-    )
-    if arrays.vectors.shape[1]:
+        if way == BY_STEMS or (way == BY_SOUNDS and mixed):
+            _search(arrays, near, slot, way, life)
+    own = position(arrays, everyone, slot)
+    if len(arrays.vectors[slot]):
         read = READ[BY_MEANING]
         _compare_vectors(arrays, near, slot, max(first, own - read), min(stop, own + read + 1))
     _note_ordinariness(arrays, near, slot)
-    first, deep = max(first, own - DEPTH_ARTICLES), 0.5
-    for place in range(first, own):
-        deep += arrays.figures[arrays.postings[place], FOURTH] > CLOSE_COVER
-    arrays.figures[slot, DEPTH] = deep / (own - first + 5)
+    first, deep = max(first, own - DEPTH_ARTICLES), 0
+    for other in arrays.postings[first:own]:
+        deep += arrays.figures[other][FOURTH] > CLOSE_COVER
+    arrays.figures[slot][DEPTH] = (deep + 0.5) / (own - first + 5)
 
 
 @kernel
 def find_candidates(
-    arrays: Arrays, near: Neighbours, events: Array, slot: int, life: int, strict: bool, rows: Array
+    arrays: Arrays, near: Neighbours, slot: int, life: int, strict: int, rows: Array
 ) -> int:
     """Write the rows of the neighbours' first few events that may take the article."""
     count = 0
     for way in range(WAYS):
         wanted = count + EVENTS[way]
         for rank in range(near.counts[way]):
-            if count == wanted or near.likeness[way, rank] < LEAST_LIKENESS[way]:
+            if count == wanted or near.likeness[way][rank] < LEAST_LIKENESS[way]:
                 break
-            row = arrays.articles[near.slots[way, rank]].event
-            new = row != NONE and abs(events[row].time - arrays.times[slot]) <= life
+            row = arrays.articles[near.slots[way][rank]].event
+            event = arrays.events[row]
+            new = event.length > 0 and abs(event.time - arrays.times[slot]) <= life
             for earlier in range(count):
                 new &= rows[earlier] != row
-            if new and not (strict and _has_publisher_of(arrays, events[row].latest, slot)):
+            if new and not (strict and has_publisher(arrays, event, arrays.publishers[slot])):
                 rows[count] = row
                 count += 1
     return count
@@ -119,113 +117,104 @@ def find_candidates(
 
 @kernel
 def find_movable(arrays: Arrays, near: Neighbours, row: int, slots: Array) -> int:
-    """Write the nearest neighbours that are in an event other than this one."""
+    """Write the nearest neighbours that are in an event other than this one, each once."""
     count = 0
     for way in range(WAYS):
         for rank in range(min(near.counts[way], MOVABLE[way])):
-            slot = near.slots[way, rank]
+            slot = near.slots[way][rank]
             event = arrays.articles[slot].event
-            if (
-                event != NONE
-                and event != row
-                and near.likeness[way, rank] >= LEAST_LIKENESS_TO_MOVE[way]
-            ):
+            new = event != row and arrays.events[event].length > 0
+            for earlier in range(count):
+                new &= slots[earlier] != slot
+            if new and near.likeness[way][rank] >= LEAST_LIKENESS_TO_MOVE[way]:
                 slots[count] = slot
                 count += 1
     return count
 
 
-@inner_kernel
-def keep_largest(
-    items: Array, values: Array, count: int, most: int, item: int, value: float
-) -> int:
-    """Offer an item to a list of the `most` largest. Of equals, the earlier stays ahead."""
-    if count == most:
-        if value <= values[count - 1]:
-            return count
-        count -= 1
-    place = count
-    while place and values[place - 1] < value:
-        items[place], values[place] = items[place - 1], values[place - 1]
-        place -= 1
-    items[place], values[place] = item, value
-    return count + 1
-
-
 @kernel
-def _search(arrays: Arrays, near: Neighbours, slot: int, way: int, span: tuple[int, int]) -> None:
+def _search(arrays: Arrays, near: Neighbours, slot: int, way: int, life: int) -> None:
     """Those that hold most of the article's key terms are then ranked by their whole cover."""
-    keys = np.int64(0)
-    for index in _entries(arrays, slot, way):
-        term, weight = np.int64(arrays.entries[index].term), arrays.entries[index].weight
-        arrays.scratch[term] = weight
-        if arrays.terms[term].length > 1 and holders(arrays, term, *span) > 1:
+    entries, keys = arrays.entries[_entries(arrays, slot, way)], 0
+    for entry in entries:
+        arrays.scratch[entry.term] = entry.weight
+        if _has_company(arrays, arrays.terms[entry.term], slot, life):
             keys = keep_largest(
-                near.key_terms, near.key_weights, keys, KEY_TERMS[way], term, float(weight)
+                near.key_terms, near.key_weights, keys, KEY_TERMS[way], entry.term, entry.weight
             )
-    slots, likeness, most, count = near.slots[way], near.likeness[way], NEIGHBOURS[way], np.int64(0)
-    for index in range(_vote(arrays, near, slot, way, keys, span)):
-        other = arrays.articles[near.seen[index]]
-        count = keep_largest(
-            slots, likeness, count, most, near.seen[index], np.float64(other.votes)
-        )
-        other.votes = 0
+    slots, likeness, most, count = near.slots[way], near.likeness[way], NEIGHBOURS[way], 0
+    for other in near.seen[: _vote(arrays, near, slot, way, keys, life)]:
+        count = keep_largest(slots, likeness, count, most, other, arrays.votes[other])
+        arrays.votes[other] = 0
+        prefetch(arrays.articles, other)
+    for other in slots[:count]:
+        theirs = _entries(arrays, other, way)
+        fetch_entries(arrays, theirs.start, theirs.stop)
+    for rank in range(count):
+        cover = 0
+        for entry in arrays.entries[_entries(arrays, slots[rank], way)]:
+            cover += entry.weight * arrays.scratch[entry.term]
+        likeness[rank] = cover / (SCALE * SCALE)
     for rank in range(count):
         # The list is sorted anew in place, which only ever moves the items before this one.
-        cover = 0
-        for index in _entries(arrays, slots[rank], way):
-            cover += arrays.entries[index].weight * arrays.scratch[arrays.entries[index].term]
-        keep_largest(slots, likeness, rank, most, slots[rank], cover / SCALE**2)
+        keep_largest(slots, likeness, rank, most, slots[rank], likeness[rank])
     near.counts[way] = count
-    for index in _entries(arrays, slot, way):
-        arrays.scratch[arrays.entries[index].term] = 0
+    for entry in entries:
+        arrays.scratch[entry.term] = 0
 
 
 @kernel
-def _entries(arrays: Arrays, slot: int, way: int) -> range:
+def _entries(arrays: Arrays, slot: int, way: int) -> slice:
     article = arrays.articles[slot]
     if way == BY_STEMS:
-        return range(article.stems, article.sounds)
-    return range(article.sounds, article.tags)
+        return slice(article.stems, article.sounds)
+    return slice(article.sounds, article.tags)
 
 
 @kernel
-def _vote(
-    arrays: Arrays, near: Neighbours, slot: int, way: int, keys: int, span: tuple[int, int]
-) -> int:
+def _has_company(arrays: Arrays, term: Any, slot: int, life: int) -> bool:
+    """Whether another article within `life` seconds holds the term too."""
+    own, time, postings = position(arrays, term, slot), arrays.times[slot], arrays.postings
+    if own > term.start and time - arrays.times[postings[own - 1]] <= life:
+        return True
+    return own + 1 < term.start + term.length and arrays.times[postings[own + 1]] - time <= life
+
+
+@kernel
+def _vote(arrays: Arrays, near: Neighbours, slot: int, way: int, keys: int, life: int) -> int:
     """Each key term votes for the articles that hold it. Returns how many `seen` then lists."""
-    seen, language = 0, arrays.articles[slot].language
+    seen, language, time = 0, arrays.articles[slot].language, arrays.times[slot]
     for key in range(keys):
-        posting = arrays.terms[near.key_terms[key]]
-        own = position(arrays, near.key_terms[key], arrays.times[slot], arrays.numbers[slot])
-        stop = min(posting.start + posting.length, own + READ[way] + 1)
-        for place in range(max(posting.start, own - READ[way]), stop):
-            found = arrays.postings[place]
-            other = arrays.articles[found]
-            if place == own or (way == BY_SOUNDS and other.language == language):
-                continue
-            if span[0] <= arrays.times[found] < span[1]:
-                if other.votes == 0:
-                    near.seen[seen] = found
-                    seen += 1
-                other.votes += near.key_weights[key] ** 2 + 1
+        term, weight = arrays.terms[near.key_terms[key]], int(near.key_weights[key])
+        if way == BY_SOUNDS and term.language == short_language(language):
+            continue
+        own = position(arrays, term, slot)
+        stop = min(term.start + term.length, own + READ[way] + 1)
+        for other in arrays.postings[max(term.start, own - READ[way]) : stop]:
+            counts = (other != slot) & (abs(arrays.times[other] - time) <= life)
+            if way == BY_SOUNDS:
+                counts &= arrays.articles[other].language != language
+            # Arithmetic stands in for branches, which the processor could not foresee here.
+            near.seen[seen] = other
+            seen += counts & (arrays.votes[other] == 0)
+            arrays.votes[other] += counts * (weight * weight + 1)
     return seen
 
 
 @kernel
 def _compare_vectors(arrays: Arrays, near: Neighbours, slot: int, first: int, stop: int) -> None:
     """Every one is compared, since an approximate index would depend on the order of loading."""
-    vectors = arrays.vectors
-    for place in range(first, stop):
-        other, product = np.int64(arrays.postings[place]), np.int32(0)
+    ours = arrays.vectors[slot]
+    for other in arrays.postings[first:stop]:
         if other == slot:
             continue
-        for axis in range(vectors.shape[1]):
-            product = np.int32(
-                product + np.int32(vectors[slot, axis]) * np.int32(vectors[other, axis])
-            )
+        theirs, product = arrays.vectors[other], 0
+        for axis in range(len(ours)):
+            product += ours[axis] * theirs[axis]
+        # The cast lets the compiler add narrow numbers, many at a time.
+        cosine = int(np.int32(product)) / (VECTOR_LENGTH * VECTOR_LENGTH)
         foreign = arrays.articles[other].language != arrays.articles[slot].language
-        way, cosine = BY_FOREIGN_MEANING if foreign else BY_MEANING, product / VECTOR_LENGTH**2
+        way = BY_FOREIGN_MEANING if foreign else BY_MEANING
         near.counts[way] = keep_largest(
             near.slots[way], near.likeness[way], near.counts[way], NEIGHBOURS[way], other, cosine
         )
@@ -234,13 +223,13 @@ def _compare_vectors(arrays: Arrays, near: Neighbours, slot: int, first: int, st
 @kernel
 def _note_ordinariness(arrays: Arrays, near: Neighbours, slot: int) -> None:
     """An article like old ones, or its publisher's own, or very many, is likely routine."""
-    figures, publisher = arrays.figures[slot], arrays.articles[slot].publisher
-    old = OLD_PACES * pace(np.float64(figures[WINDOW]))
+    figures, publisher = arrays.figures[slot], arrays.publishers[slot]
+    old = OLD_PACES * pace(figures[WINDOW])
     for rank in range(near.counts[BY_STEMS]):
-        other, cover = near.slots[BY_STEMS, rank], near.likeness[BY_STEMS, rank]
+        other, cover = near.slots[BY_STEMS][rank], near.likeness[BY_STEMS][rank]
         if abs(arrays.times[other] - arrays.times[slot]) > old:
             figures[LIKE_OLD] = max(figures[LIKE_OLD], cover)
-        if publisher != NO_PUBLISHER and arrays.articles[other].publisher == publisher:
+        if publisher != NO_PUBLISHER and arrays.publishers[other] == publisher:
             figures[LIKE_OWN] += cover / 4
     for figure, way, rank in (
         (FOURTH, BY_STEMS, 3),
@@ -249,14 +238,4 @@ def _note_ordinariness(arrays: Arrays, near: Neighbours, slot: int) -> None:
         (MEANING, BY_MEANING, 9),
         (FOREIGN_MEANING, BY_FOREIGN_MEANING, 9),
     ):
-        figures[figure] = near.likeness[way, rank] if near.counts[way] > rank else 0.0
-
-
-@kernel
-def _has_publisher_of(arrays: Arrays, member: int, slot: int) -> bool:
-    publisher = arrays.articles[slot].publisher
-    while member != NONE and publisher != NO_PUBLISHER:
-        if arrays.articles[member].publisher == publisher:
-            return True
-        member = arrays.articles[member].previous
-    return False
+        figures[figure] = near.likeness[way][rank] if near.counts[way] > rank else 0.0

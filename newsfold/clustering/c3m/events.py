@@ -1,93 +1,66 @@
-"""The events in memory. Each has a row in an array, from which kernels walk back through it."""
+"""The events in memory. Each is a chain of its articles, from the highest number down."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
-
-from newsfold.clustering.c3m.candidates import EVENT
-from newsfold.clustering.c3m.postings import NO_PUBLISHER, NONE, Array
-from newsfold.clustering.c3m.window import Window
-from newsfold.clustering.types import DAY
+from newsfold.clustering.c3m.postings import EVENTS_USED, NO_PUBLISHER, NONE, Arrays
+from newsfold.kernels import kernel
 
 
-@dataclass(slots=True, eq=False)
-class Event:
-    number: int
-    time: int
-    corrected: bool
-    row: int
-    slots: list[int]  # of its articles, by rising number
+@kernel
+def open_event(arrays: Arrays, slot: int) -> None:
+    row = arrays.used[EVENTS_USED]
+    arrays.used[EVENTS_USED] += 1
+    event = arrays.events[row]
+    event.number, event.time, event.latest = arrays.numbers[slot], arrays.times[slot], NONE
+    put_in(arrays, row, slot, NONE)
 
 
-class EventTable:
-    def __init__(self, window: Window) -> None:
-        self.rows: Array = np.zeros(64, EVENT)
-        self.at: dict[int, Event] = {}  # by row
-        self._window = window
-        self._by_number: dict[int, Event] = {}
-        self._by_day: defaultdict[int, set[int]] = defaultdict(set)
-        self._free_rows: list[int] = []
+@kernel
+def put_in(arrays: Arrays, row: int, slot: int, later: int) -> None:
+    """Its place is sought from the event's article `later`, or from its latest if that is NONE."""
+    event, article = arrays.events[row], arrays.articles[slot]
+    earlier = event.latest if later == NONE else arrays.articles[later].previous
+    while earlier != NONE and arrays.numbers[earlier] > arrays.numbers[slot]:
+        later, earlier = earlier, arrays.articles[earlier].previous
+    article.event, article.previous = row, earlier
+    if later == NONE:
+        event.latest = slot
+    else:
+        arrays.articles[later].previous = slot
+    event.length += 1
+    event.summarised = False
 
-    def of(self, slot: int) -> Event:
-        return self.at[self._window.arrays.articles["event"].item(slot)]
 
-    def open(self, number: int, time: int, slots: list[int], *, corrected: bool = False) -> None:
-        row = self._free_rows.pop() if self._free_rows else len(self.at)
-        if row == len(self.rows):
-            self.rows = np.concatenate([self.rows, self.rows])
-        event = self.at[row] = self._by_number[number] = Event(number, time, corrected, row, [])
-        self._by_day[time // DAY].add(number)
-        for slot in slots:
-            self.append(event, slot)
+@kernel
+def take_out(arrays: Arrays, slot: int) -> None:
+    article = arrays.articles[slot]
+    event = arrays.events[article.event]
+    if event.latest == slot:
+        event.latest = article.previous
+    else:
+        later = arrays.articles[event.latest]
+        while later.previous != slot:
+            later = arrays.articles[later.previous]
+        later.previous = article.previous
+    event.length -= 1
+    event.summarised = False
 
-    def append(self, event: Event, slot: int) -> None:
-        articles = self._window.arrays.articles
-        articles["event"][slot] = event.row
-        articles["previous"][slot] = event.slots[-1] if event.slots else NONE
-        event.slots.append(slot)
-        self.rows[event.row] = event.time, slot, len(event.slots)
 
-    def merge(self, source: Event, target: Event) -> None:
-        self.drop(source.number)
-        self._relink(target, target.slots + source.slots)
+@kernel
+def merge_into(arrays: Arrays, source: int, target: int) -> None:
+    event, later = arrays.events[source], NONE
+    while event.length:
+        slot = event.latest
+        take_out(arrays, slot)
+        put_in(arrays, target, slot, later)
+        later = slot
 
-    def move(self, slot: int, source: Event, target: Event) -> None:
-        self._relink(source, [each for each in source.slots if each != slot])
-        self._relink(target, [*target.slots, slot])
 
-    def drop(self, number: int) -> None:
-        if (event := self._by_number.pop(number, None)) is None:
-            return
-        del self.at[event.row]
-        self._free_rows.append(event.row)
-        self._by_day[event.time // DAY].discard(number)
-        rows = self._window.arrays.articles["event"]
-        for slot in event.slots:
-            # The event that a person moved an article to may have claimed it already.
-            if slot != NONE and rows[slot] == event.row:
-                rows[slot] = NONE
-
-    def forget(self, day: int) -> None:
-        for number in list(self._by_day[day]):
-            self.drop(number)
-        del self._by_day[day]
-
-    def renumber(self, new_slots: Array) -> None:
-        slot_of = new_slots.tolist()
-        for event in self.at.values():
-            event.slots = [slot_of[slot] for slot in event.slots]
-            self.rows["latest"][event.row] = event.slots[-1]
-
-    def share_a_publisher(self, slots: list[int], event: Event) -> bool:
-        publishers = self._window.arrays.articles["publisher"]
-        known = set(publishers[slots].tolist()) - {NO_PUBLISHER}
-        return not known.isdisjoint(publishers[event.slots].tolist())
-
-    def _relink(self, event: Event, slots: list[int]) -> None:
-        arrays = self._window.arrays
-        ordered = np.array(slots)[np.argsort(arrays.numbers[slots])]
-        event.slots = ordered.tolist()
-        arrays.articles["event"][ordered] = event.row
-        arrays.articles["previous"][ordered] = [NONE, *event.slots[:-1]]
-        self.rows[event.row] = event.time, event.slots[-1], len(slots)
+@kernel
+def has_publisher(arrays: Arrays, event: Any, publisher: int) -> bool:
+    member = event.latest
+    while member != NONE and publisher != NO_PUBLISHER:
+        if arrays.publishers[member] == publisher:
+            return True
+        member = arrays.articles[member].previous
+    return False

@@ -1,17 +1,17 @@
 """The window's arrays: articles with their weighed terms, and each term's articles in time order.
 
-An article is known by its slot, which is its row in these arrays. Slots and term ids depend on the
+An article is known by its slot, and an event by its row. Slots, rows and term ids depend on the
 order of loading, so nothing may be decided by comparing them.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from newsfold.kernels import inner_kernel, kernel
-
-Array = NDArray[Any]
+from newsfold.clustering.types import DAY
+from newsfold.kernels import Array, kernel, prefetch
+from newsfold.kernels.arrays import CACHE_LINE, zeros_together
+from newsfold.kernels.hashing import cell_of
 
 NONE = -1
 NO_PUBLISHER = -(1 << 63)
@@ -38,74 +38,123 @@ WINDOW = 12  # the number of articles in its window
 FIGURES = 13
 
 # A stem's `grade` is how much of its use was old, and a sound's how rare.
-ENTRY = np.dtype([("term", "i4"), ("weight", "u2"), ("marks", "u1"), ("grade", "u1")])
-TERM = np.dtype([("key", "i8"), ("start", "i4"), ("length", "i4")])
+ENTRY = np.dtype([("term", "u4"), ("weight", "u2"), ("marks", "u1"), ("grade", "u1")])
+_ENTRIES_A_LINE = CACHE_LINE // ENTRY.itemsize
+MIXED = 0
+TERM = np.dtype(
+    [
+        ("key", "i8"),
+        ("start", "i4"),  # of its block of postings
+        ("length", "i4"),
+        ("room", "i4"),
+        ("day", "i4"),  # the last that `position_of_day` was asked about
+        ("before", "i4"),  # how many of its articles came before that day
+        ("language", "i4"),  # the one that all its articles are in, or MIXED
+    ],
+    align=True,
+)
 ARTICLE = np.dtype(
     [
-        ("publisher", "i8"),
         ("language", "i8"),
+        ("event", "i8"),  # its event's row
+        ("previous", "i8"),  # the slot of the event's article before it, or NONE
         ("stems", "i4"),  # where its entries begin
         ("sounds", "i4"),
         ("tags", "i4"),
-        ("event", "i4"),  # its event's row, or NONE
-        ("previous", "i4"),  # the slot of the event's article before it, or NONE
-        ("votes", "f4"),  # scratch space, which is zero between calls
-    ]
+        ("posted", "?"),  # whether it is listed under its terms
+        ("counted", "?"),  # whether its day is loaded
+    ],
+    align=True,
 )
-ARTICLES_USED, ENTRIES_USED, TERMS_USED, POSTINGS_USED = range(4)
+# What one side of a comparison comes to by itself: see `sides.summarise`.
+SUMMARY = [
+    (name, "f8") for name in ("stems", "titles", "sounds", "names", "publishers", "meanings")
+]
+# An event that ends keeps its row, with no length. Row 0 is such a one, for articles in no event.
+EVENT = np.dtype(
+    [
+        ("number", "i8"),
+        ("time", "i8"),
+        ("latest", "i8"),  # the slot of its highest-numbered article
+        ("length", "i8"),
+        ("corrected", "?"),
+        ("summarised", "?"),
+        *SUMMARY,
+        ("means", "f8", (DEPTH,)),  # of the frozen figures before that one
+    ],
+    align=True,
+)
+ARTICLES_USED, ENTRIES_USED, TERMS_USED, EVENTS_USED, POSTINGS_USED = range(5)
 
 
 class Arrays(NamedTuple):
     used: Array
+    # What the inner loops read is kept apart from `articles`, so that it stays in the cache.
     numbers: Array
     times: Array
+    publishers: Array
+    votes: Array  # zero between calls
     articles: Array
     figures: Array
     vectors: Array
     entries: Array
     terms: Array
-    scratch: Array  # a number for each term, zero between calls; apart, so that it stays in cache
+    scratch: Array  # a number for each term, zero between calls
     table: Array  # a hash table from a term's key to one more than its id
     postings: Array
+    events: Array
 
 
-class Weighed(NamedTuple):
-    """One article's entries, a column each: its stems, and then its sounds."""
-
-    keys: Array
-    weights: Array
-    marks: Array
-    grades: Array
-
-
-def allocate(articles: int, entries: int, terms: int, dimensions: int) -> Arrays:
-    return Arrays(
-        np.zeros(4, np.int64),
-        np.zeros(articles, np.int64),
-        np.zeros(articles, np.int64),
-        np.zeros(articles, ARTICLE),
-        np.zeros((articles, FIGURES), np.float32),
-        np.zeros((articles, dimensions), np.int8),
-        np.zeros(entries, ENTRY),
-        np.zeros(terms, TERM),
-        np.zeros(terms, np.int32),
-        np.zeros(1 << (2 * terms).bit_length(), np.int32),
-        # A full list moves to a block twice its size, so all blocks take under four times the sum.
-        np.zeros(4 * entries, np.int32),
+def allocate(room: list[int], dimensions: int) -> Arrays:
+    articles, entries, terms, events = room
+    arrays = Arrays(
+        *zeros_together(
+            (POSTINGS_USED + 1, "i8"),
+            *[(articles, "i8")] * 4,
+            (articles, ARTICLE),
+            ((articles, FIGURES), "f8"),
+            ((articles, dimensions), "i1"),
+            (entries, ENTRY),
+            (terms, TERM),
+            (terms, "u2"),
+            (1 << (2 * terms).bit_length(), "u4"),
+            # A full list moves to a block twice its size, so all take under four times their sum.
+            (4 * entries, "u4"),
+            (events, EVENT),
+        )
     )
+    arrays.used[EVENTS_USED] = 1
+    return arrays
 
 
-@inner_kernel
-def shorten(key: int) -> int:
-    """A signed 32-bit hash. The product is unsigned, since a signed one must not overflow."""
-    return int(np.int64(np.uint64(key) * np.uint64(0x1B873593CC9E2D51))) >> 32
+@kernel
+def fetch_term(arrays: Arrays, key: int, step: int) -> None:
+    """Step 0 fetches what step 1 reads, and step 1 what `term_of` will."""
+    cell = cell_of(key) & (len(arrays.table) - 1)
+    if step == 0:
+        prefetch(arrays.table, cell)
+    else:
+        prefetch(arrays.terms, arrays.table[cell] - 1)
+        prefetch(arrays.scratch, arrays.table[cell] - 1)
 
 
-@inner_kernel
+@kernel
+def fetch_entries(arrays: Arrays, start: int, stop: int) -> None:
+    for index in range(start, stop + _ENTRIES_A_LINE - 1, _ENTRIES_A_LINE):
+        prefetch(arrays.entries, index)
+
+
+@kernel
+def short_language(language: int) -> int:
+    """A language's key as `TERM` holds it, which is never MIXED."""
+    return language >> 32 | 1
+
+
+@kernel
 def term_of(arrays: Arrays, key: int) -> int:
     """The id of the term with this key, which is new if the key is."""
     mask = len(arrays.table) - 1
-    cell = shorten(key) & mask
+    cell = cell_of(key) & mask
     while arrays.table[cell]:
         if arrays.terms[arrays.table[cell] - 1].key == key:
             return arrays.table[cell] - 1
@@ -117,59 +166,65 @@ def term_of(arrays: Arrays, key: int) -> int:
     return term
 
 
-@inner_kernel
-def position(arrays: Arrays, term: int, time: int, number: int) -> int:
-    """Where the term's articles from this time and number onwards begin in `postings`."""
+@kernel
+def position_of_time(arrays: Arrays, term: Any, time: int) -> int:
+    """Where the term's articles from this time onwards begin in `postings`."""
     postings, times = arrays.postings, arrays.times
-    low = np.int64(arrays.terms[term].start)
-    high = low + arrays.terms[term].length
-    if low == high or times[postings[high - 1]] < time:
-        return high
-    if times[postings[low]] > time:
-        return low
-    while low < high:
-        middle = (low + high) >> 1
-        slot = postings[middle]
-        if times[slot] < time or (times[slot] == time and arrays.numbers[slot] < number):
-            low = middle + 1
-        else:
-            high = middle
+    low, size = term.start, term.length
+    if size == 0 or times[postings[low + size - 1]] < time:
+        return low + size
+    while size > 1:
+        half = size >> 1
+        low += half * (times[postings[low + half - 1]] < time)
+        size -= half
     return low
 
 
-@inner_kernel
-def position_of_time(arrays: Arrays, term: int, time: int) -> int:
-    return position(arrays, term, time, np.int64(-1))
+@kernel
+def position_of_day(arrays: Arrays, term: Any, day: int) -> int:
+    """Every article of a day asks where its window begins, so the term keeps the last answer."""
+    if term.day != day:
+        term.day, term.before = day, position_of_time(arrays, term, day * DAY) - term.start
+    return term.start + term.before
 
 
-@inner_kernel
-def holders(arrays: Arrays, term: int, start: int, stop: int) -> int:
+@kernel
+def position(arrays: Arrays, term: Any, slot: int) -> int:
+    """Where the article stands among the term's, or would. Equal times go by number."""
+    postings, times, numbers = arrays.postings, arrays.times, arrays.numbers
+    low, high = term.start, term.start + term.length
+    # It is nearly always the latest, so the search begins at the end.
+    middle = high - 1
+    while low < high:
+        other = postings[middle]
+        if other == slot:
+            return middle
+        if (times[other], numbers[other]) < (times[slot], numbers[slot]):
+            low = middle + 1
+        else:
+            high = middle
+        middle = (low + high) >> 1
+    return low
+
+
+@kernel
+def holders(arrays: Arrays, term: Any, start: int, stop: int) -> int:
     """How many articles from the time `start` up to `stop` hold the term."""
     return position_of_time(arrays, term, stop) - position_of_time(arrays, term, start)
 
 
 @kernel
-def add(
-    arrays: Arrays, weighed: Weighed, stems: int, size: int, arrival: tuple[int, int, int, int]
-) -> int:
-    """Give an article a slot. `arrival` is its number, time, publisher and language.
-
-    A stem is a term of its own in each language, so its rarity is counted within the language.
-    """
+def new_slot(arrays: Arrays, arrival: Any) -> int:
+    """Give an article a slot, with the entries that were just written after those in use."""
     slot, first = arrays.used[ARTICLES_USED], arrays.used[ENTRIES_USED]
-    arrays.used[ARTICLES_USED] += 1
-    arrays.used[ENTRIES_USED] += size + TAGS
     article = arrays.articles[slot]
-    arrays.numbers[slot], arrays.times[slot], article.publisher, article.language = arrival
-    article.stems, article.sounds, article.tags = first, first + stems, first + size
-    article.event = article.previous = NONE
-    for index in range(size):
-        entry, salt = arrays.entries[first + index], article.language if index < stems else 0
-        entry.term = term_of(arrays, weighed.keys[index] ^ salt)
-        entry.weight, entry.marks = weighed.weights[index], weighed.marks[index]
-        entry.grade = weighed.grades[index]
-    arrays.entries[article.tags].term = term_of(arrays, np.int64(EVERY_ARTICLE))
+    arrays.numbers[slot], arrays.times[slot] = arrival.number, arrival.time
+    arrays.publishers[slot], article.language = arrival.publisher, arrival.language
+    article.stems, article.sounds, article.tags = first, first + arrival.stems, first + arrival.size
+    arrays.entries[article.tags].term = term_of(arrays, EVERY_ARTICLE)
     arrays.entries[article.tags + 1].term = term_of(arrays, EVERY_ARTICLE ^ article.language)
+    arrays.used[ARTICLES_USED] += 1
+    arrays.used[ENTRIES_USED] = article.tags + TAGS
     return slot
 
 
@@ -177,35 +232,20 @@ def add(
 def post(arrays: Arrays, slot: int) -> None:
     """List the article under each of its terms."""
     article, postings = arrays.articles[slot], arrays.postings
-    for index in range(article.stems, article.tags + TAGS):
-        term = np.int64(arrays.entries[index].term)
-        posting = arrays.terms[term]
-        if posting.length & (posting.length - 1) == 0:
-            block = arrays.used[POSTINGS_USED]
-            arrays.used[POSTINGS_USED] += max(1, 2 * posting.length)
-            for offset in range(posting.length):
-                postings[block + offset] = postings[posting.start + offset]
-            posting.start = block
-        place = position(arrays, term, arrays.times[slot], arrays.numbers[slot])
-        for later in range(posting.start + posting.length, place, -1):
+    article.posted = article.counted = True
+    language = short_language(article.language)
+    for entry in arrays.entries[article.stems : article.tags + TAGS]:
+        term = arrays.terms[entry.term]
+        if term.length == term.room:
+            block, term.room = arrays.used[POSTINGS_USED], max(1, 2 * term.room)
+            arrays.used[POSTINGS_USED] += term.room
+            for offset in range(term.length):
+                postings[block + offset] = postings[term.start + offset]
+            term.start = block
+        place = position(arrays, term, slot)
+        for later in range(term.start + term.length, place, -1):
             postings[later] = postings[later - 1]
         postings[place] = slot
-        posting.length += 1
-
-
-@kernel
-def copy_entries(old: Arrays, new: Arrays, posted: Array) -> None:
-    """Complete the rows that were copied to `new`, which still point to their entries in `old`."""
-    for slot in range(len(posted)):
-        article = new.articles[slot]
-        shift = new.used[ENTRIES_USED] - article.stems
-        for index in range(article.stems, article.tags + TAGS):
-            new.entries[index + shift] = old.entries[index]
-            new.entries[index + shift].term = term_of(new, old.terms[old.entries[index].term].key)
-        article.stems += shift
-        article.sounds += shift
-        article.tags += shift
-        new.used[ENTRIES_USED] = article.tags + TAGS
-        if posted[slot]:
-            post(new, slot)
-    new.used[ARTICLES_USED] = len(posted)
+        term.language = language if term.length == 0 or term.language == language else MIXED
+        term.length += 1
+        term.before += arrays.times[slot] < term.day * DAY

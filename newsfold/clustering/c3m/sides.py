@@ -1,143 +1,202 @@
 """Adds up the terms of the two sides that the evidence compares.
 
 Each side is seen through its latest SAMPLE articles, always in the same order, so the figures are
-the same to the last bit however the window was loaded.
+the same to the last bit however the window was loaded. What a side comes to by itself is kept with
+its event, so that a comparison needs only the terms that the two share.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from newsfold.clustering.c3m.candidates import MOST_CANDIDATES, keep_largest
+from newsfold.clustering.c3m.candidates import MOST_CANDIDATES
 from newsfold.clustering.c3m.figures import BY_ENCODER
-from newsfold.clustering.c3m.postings import IN_TITLE, NAME, NONE, Array, Arrays
-from newsfold.clustering.c3m.weighing import MOST_ENTRIES
+from newsfold.clustering.c3m.members import MOST_ENTRIES
+from newsfold.clustering.c3m.postings import (
+    IN_TITLE,
+    LONG,
+    NAME,
+    NO_PUBLISHER,
+    NONE,
+    Arrays,
+    fetch_entries,
+)
+from newsfold.clustering.c3m.weighing import RARITY_STEPS
 from newsfold.clustering.vectors import SCALE
-from newsfold.kernels import inner_kernel, kernel
+from newsfold.kernels import Array, kernel
 
 SAMPLE = 32
-SHARED_TERMS = 5
-GUEST, HOST = 0, 1
+# A product of two weights, times this, is on the scale of a cosine.
+UNIT = 1 / SCALE**2
 
-_UNIT = np.float32(1 / SCALE)
-# One term's totals on each side.
+# One term's totals on one side.
 _TOTALS = np.dtype(
-    [("term", "i4"), ("is_stem", "?"), ("marks", "u1")]
-    + [(name, "f4", (2,)) for name in ("weight", "title", "holders", "named", "grade")],
+    [("term", "u4"), ("is_stem", "?"), ("marks", "u1")]
+    + [(name, "i4") for name in ("weight", "title", "holders", "named", "grade")],
     align=True,
 )
 
 
 class Evidence(NamedTuple):
+    sees_publishers: int
     rows: Array  # of each candidate host among the events
     matrix: Array  # a row of figures for each
     named: Array  # the same figures, by name
-    members: Array  # each side's sample
-    sizes: Array  # of the samples
-    totals: Array
-    sums: Array  # of each side's vectors
+    guests: Array  # the slots of the guest's sample
+    hosts: Array
+    ours: Array  # the guest's totals
+    theirs: Array  # the host's, for the same terms
+    shared: Array  # the indexes of those that the host has
+    matches: Array  # room to work in
+    meaning: Array  # the sum of the guest's vectors
 
-
-def blank_evidence(dimensions: int) -> Evidence:
-    matrix = np.zeros((MOST_CANDIDATES, len(BY_ENCODER)), np.float32)
-    return Evidence(
-        np.zeros(MOST_CANDIDATES, np.int64),
-        matrix,
-        matrix.view([(name, "f4") for name in BY_ENCODER])[:, 0],
-        np.zeros((2, SAMPLE), np.int64),
-        np.zeros(2, np.int64),
-        np.zeros(2 * SAMPLE * MOST_ENTRIES, _TOTALS),
-        np.zeros((2, dimensions), np.int32),
-    )
-
-
-@inner_kernel
-def sample(arrays: Arrays, out: Evidence, side: int, slot: int, most: int, left_out: int) -> None:
-    count = 0
-    out.sums[side].fill(0)
-    while slot != NONE and count < most:
-        if slot != left_out:
-            out.members[side, count] = slot
-            count += 1
-            for axis in range(arrays.vectors.shape[1]):
-                out.sums[side, axis] += arrays.vectors[slot, axis]
-        slot = arrays.articles[slot].previous
-    out.sizes[side] = count
-
-
-@inner_kernel
-def add_up(
-    arrays: Arrays, out: Evidence, side: int, slot: int, terms: int
-) -> tuple[int, float, float]:
-    """Add an article to its side's totals.
-
-    Returns the number of terms, and its products with the guest's summed stems and sounds.
-    """
-    article, stems, sounds = arrays.articles[slot], 0.0, 0.0
-    for index in range(article.stems, article.tags):
-        entry = arrays.entries[index]
-        if not arrays.scratch[entry.term]:
-            new = out.totals[terms]
-            new.term, new.is_stem, new.marks = entry.term, index < article.sounds, entry.marks
-            _reset(new, GUEST)
-            _reset(new, HOST)
-            terms += 1
-            arrays.scratch[entry.term] = terms
-        total, weight = (
-            out.totals[arrays.scratch[entry.term] - 1],
-            np.float32(entry.weight) * _UNIT,
+    @classmethod
+    def blank(cls, *, sees_publishers: bool) -> "Evidence":
+        matrix, terms = np.zeros((MOST_CANDIDATES, len(BY_ENCODER))), SAMPLE * MOST_ENTRIES
+        return cls(
+            int(sees_publishers),
+            np.zeros(MOST_CANDIDATES, np.int64),
+            matrix,
+            matrix.view([(name, "f8") for name in BY_ENCODER])[:, 0],
+            np.zeros(SAMPLE, np.uint32),
+            np.zeros(SAMPLE, np.uint32),
+            np.zeros(terms, _TOTALS),
+            np.zeros(terms, _TOTALS),
+            np.zeros(terms + 1, np.uint32),
+            np.zeros(MOST_ENTRIES, np.uint32),
+            np.zeros(0, np.int32),
         )
-        total.weight[side] += weight
-        total.holders[side] += np.float32(1)
-        total.grade[side] += np.float32(entry.grade)
-        total.title[side] += weight * np.float32(entry.marks & IN_TITLE != 0)
-        if index < article.sounds:
-            stems += weight * total.weight[GUEST]
-        else:
-            sounds += weight * total.weight[GUEST]
-            total.named[side] += np.float32(entry.marks & NAME != 0)
-    return terms, stems, sounds
+
+    def with_dimensions(self, dimensions: int) -> "Evidence":
+        return self._replace(meaning=np.zeros(dimensions, np.int32))
 
 
 @kernel
-def _reset(total: Any, side: int) -> None:
-    total.weight[side] = total.title[side] = total.holders[side] = 0
-    total.named[side] = total.grade[side] = 0
-
-
-@inner_kernel
-def clear(arrays: Arrays, out: Evidence, kept: int, terms: int) -> None:
-    """Take the host out of the totals, and every term past the first `kept`."""
-    for index in range(kept):
-        _reset(out.totals[index], HOST)
-    for index in range(kept, terms):
-        arrays.scratch[out.totals[index].term] = 0
-
-
-@kernel
-def shared_entries(arrays: Arrays, slot: int, indexes: Array, parts: Array) -> int:
-    """Write the article's entries that add most to its likeness to its event's earlier articles."""
-    article, count, most = arrays.articles[slot], np.int64(0), len(indexes)
-    _mark_earlier_articles(arrays, slot, np.int64(1))
-    for index in range(article.stems, article.tags):
-        entry = arrays.entries[index]
-        part = np.float64(entry.weight * arrays.scratch[entry.term])
-        if part > 0:
-            count = keep_largest(indexes, parts, count, most, index - article.stems, part)
-    _mark_earlier_articles(arrays, slot, np.int64(-1))
+def sample(arrays: Arrays, slots: Array, slot: int, most: int, left_out: int) -> int:
+    """Write the chain of articles that ends with the slot, latest first. Returns how many."""
+    count = 0
+    while slot != NONE and count < most:
+        article = arrays.articles[slot]
+        if slot != left_out:
+            fetch_entries(arrays, article.stems, article.tags)
+            slots[count] = slot
+            count += 1
+        slot = article.previous
     return count
 
 
 @kernel
-def _mark_earlier_articles(arrays: Arrays, slot: int, sign: int) -> None:
-    """Add up, in scratch, the stems of those in its language and the sounds of the others."""
-    member = arrays.articles[slot].previous
-    for _ in range(SAMPLE):
-        if member == NONE:
-            break
-        other = arrays.articles[member]
-        own = other.language == arrays.articles[slot].language
-        start, stop = (other.stems, other.sounds) if own else (other.sounds, other.tags)
-        for index in range(start, stop):
-            arrays.scratch[arrays.entries[index].term] += sign * arrays.entries[index].weight
-        member = other.previous
+def summarise(arrays: Arrays, out: Evidence, members: Array, summary: Any) -> int:
+    """Leave the side's totals in `out.ours`, until `clear`. Returns the number of its terms.
+
+    The summary has the squared lengths of its summed stems, titles, sounds and meanings, the worth
+    of its names, its publishers for each article, and the means of their frozen figures.
+    """
+    terms = _add_up(arrays, out, members)
+    stems, titles, sounds, names, meanings = 0, 0, 0, 0.0, 1
+    for total in out.ours[:terms]:
+        stems += total.weight * total.weight * total.is_stem
+        titles += total.title * total.title * total.is_stem
+        sounds += total.weight * total.weight * (not total.is_stem)
+        if total.marks & (NAME | LONG) == NAME:
+            names += worth_as_name(total, len(members), total.grade / total.holders)
+    for figure in range(len(summary.means)):
+        figures = 0.0
+        for slot in members:
+            figures += arrays.figures[slot][figure]
+        summary.means[figure] = figures / len(members)
+    for axis in range(len(out.meaning)):
+        meanings += out.meaning[axis] * out.meaning[axis]
+    summary.stems, summary.titles, summary.sounds = stems * UNIT, titles * UNIT, sounds * UNIT
+    summary.names, summary.meanings = names, meanings
+    summary.publishers = _publishers(arrays, members) / len(members) if out.sees_publishers else 1.0
+    return terms
+
+
+@kernel
+def clear(arrays: Arrays, out: Evidence, terms: int) -> None:
+    for total in out.ours[:terms]:
+        arrays.scratch[total.term] = 0
+        reset(total)
+
+
+@kernel
+def worth_as_name(total: Any, articles: int, grade: float) -> float:
+    share = total.named / articles
+    return grade / RARITY_STEPS * share * share
+
+
+@kernel
+def add_shared(
+    arrays: Arrays, out: Evidence, article: Any, shared: int
+) -> tuple[int, float, float]:
+    """Add to the host's totals those of its article's entries that the guest has too.
+
+    Returns the number of shared terms so far, and the products with the guest's stems and sounds.
+    """
+    # Here and in `_add_up`, arithmetic stands in for branches that the processor cannot foresee.
+    entries, matches, stems, sounds = arrays.entries[article.stems : article.tags], 0, 0, 0
+    for offset in range(len(entries)):
+        out.matches[matches] = offset
+        matches += arrays.scratch[entries[offset].term] != 0
+    for offset in out.matches[:matches]:
+        entry = entries[offset]
+        index = arrays.scratch[entry.term] - 1
+        ours, theirs = out.ours[index], out.theirs[index]
+        out.shared[shared] = index
+        shared += theirs.holders == 0
+        _add(theirs, entry)
+        stems += entry.weight * ours.weight * ours.is_stem
+        sounds += entry.weight * ours.weight * (not ours.is_stem)
+    return shared, stems * UNIT, sounds * UNIT
+
+
+@kernel
+def reset(total: Any) -> None:
+    total.weight = total.title = total.holders = total.named = total.grade = total.marks = 0
+
+
+@kernel
+def _add_up(arrays: Arrays, out: Evidence, members: Array) -> int:
+    terms = 0
+    for axis in range(len(out.meaning)):
+        out.meaning[axis] = 0
+    for slot in members:
+        article, vector = arrays.articles[slot], arrays.vectors[slot]
+        entries, stems = (
+            arrays.entries[article.stems : article.tags],
+            article.sounds - article.stems,
+        )
+        for offset in range(len(entries)):
+            entry = entries[offset]
+            known = arrays.scratch[entry.term]
+            terms += known == 0
+            arrays.scratch[entry.term] = place = known + terms * (known == 0)
+            total = out.ours[place - 1]
+            total.term, total.is_stem = entry.term, offset < stems
+            total.marks |= entry.marks
+            _add(total, entry)
+        for axis in range(len(out.meaning)):
+            out.meaning[axis] += vector[axis]
+    return terms
+
+
+@kernel
+def _add(total: Any, entry: Any) -> None:
+    total.weight += entry.weight
+    total.title += entry.weight * (entry.marks & IN_TITLE != 0)
+    total.holders += 1
+    total.named += entry.marks & NAME != 0
+    total.grade += entry.grade
+
+
+@kernel
+def _publishers(arrays: Arrays, members: Array) -> int:
+    """Each article without one counts as a publisher of its own."""
+    count = 0
+    for rank in range(len(members)):
+        publisher, repeated = arrays.publishers[members[rank]], False
+        for other in members[:rank]:
+            repeated |= arrays.publishers[other] == publisher
+        count += publisher == NO_PUBLISHER or not repeated
+    return count

@@ -1,14 +1,16 @@
 """Turns an article's tokens into its frozen weights: one unit vector of stems, one of sounds."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from newsfold.clustering.c3m.members import MOST_ENTRIES, MOST_STEMS, SOUNDED_WORDS, Batch
 from newsfold.clustering.c3m.postings import (
+    ARTICLES_USED,
     BACKGROUND,
+    ENTRIES_USED,
     EVERY_ARTICLE,
-    FIGURES,
     FRESHNESS,
     HABIT,
     IN_TITLE,
@@ -18,22 +20,21 @@ from newsfold.clustering.c3m.postings import (
     NO_PUBLISHER,
     NUMBER,
     WINDOW,
-    Array,
     Arrays,
-    Weighed,
+    fetch_term,
     holders,
+    position_of_day,
     position_of_time,
-    shorten,
     term_of,
 )
+from newsfold.clustering.types import DAY
 from newsfold.clustering.vectors import LARGEST_COUNT, SCALE
-from newsfold.kernels import inner_kernel, kernel
+from newsfold.kernels import Array, kernel, prefetch
 from newsfold.text import sounds
 
 TITLE_WEIGHT = 2
-MOST_STEMS = 300
-SOUNDED_WORDS = 80
-MOST_ENTRIES = MOST_STEMS + 2 * SOUNDED_WORDS
+# An article without a title has this many of its first words taken for one.
+USUAL_TITLE = 8
 # News says first what matters most: a term counts half once three times this many came before it.
 LEAD_TERMS = 30
 # Added to each term's count of articles, or one chance rare word would decide.
@@ -56,112 +57,142 @@ OLD_PACES = 15
 _ALL_LETTERS = (1 << sounds.LETTER_BITS * sounds.LETTERS) - 1
 _TWO, _FOUR, _SIX = ((1 << sounds.LETTER_BITS * letters) - 1 for letters in (2, 4, 6))
 _CAPITALISED, _NUMBER = sounds.CAPITALISED, sounds.NUMBER
+# A sound's key is its remainder by this prime, which fits in four bytes and has no pattern of bits.
+_SOUND_KEYS = 2_654_435_761
+
+_DRAFT = np.dtype(
+    [
+        ("key", "i8"),
+        ("weight", "f8"),  # before it is scaled
+        ("term", "u4"),
+        ("count", "i4"),
+        ("marks", "i4"),
+        ("grade", "i4"),
+        ("stem", "i4"),  # the index of the stem that it first came from
+    ],
+    align=True,
+)
 
 
-class Workspace(NamedTuple):
-    weighed: Weighed
-    counts: Array
-    terms: Array
-    raw: Array  # the weights before they are scaled
-    stem_of: Array  # for each entry, the index of the stem that it first came from
-    figures: Array
+class Weighing(NamedTuple):
+    reach_days: int
+    binary: int
+    drafts: Array  # of the entries of the article weighed last
+
+    @classmethod
+    def of(cls, reach_days: int, *, binary: bool) -> "Weighing":
+        return cls(reach_days, int(binary), np.zeros(MOST_ENTRIES, _DRAFT))
 
 
-def workspace() -> Workspace:
-    keys, weights, marks, grades, counts, terms, raw, stem_of = (
-        np.zeros(MOST_ENTRIES, kind) for kind in ("i8", "u2", "u1", "u1", "u2", "i8", "f8", "i8")
-    )
-    weighed = Weighed(keys, weights, marks, grades)
-    return Workspace(weighed, counts, terms, raw, stem_of, np.zeros(FIGURES, np.float32))
-
-
-@inner_kernel
+@kernel
 def pace(articles: float) -> float:
     """The gap, in seconds, at which time begins to tell in a window of so many articles."""
     return PACE_SECONDS * (PACE_ARTICLES / articles) ** (1 / 3)
 
 
-@inner_kernel
-def weigh(
-    arrays: Arrays,
-    work: Workspace,
-    tokens: Array,
-    title: int,
-    arrival: tuple[int, int, int, int],
-    span: tuple[int, int],
-    binary: bool,
-) -> tuple[int, int]:
-    """Fill the workspace from the window's articles in the span. Returns stems and all entries.
+@kernel
+def weigh(arrays: Arrays, work: Weighing, batch: Batch, arrival: Any, tokens: Array) -> None:
+    """Write the entries and figures of the next slot, and the same entries in the batch.
 
-    `tokens` alternates terms and sounds, of which the first `title` pairs are the title's.
+    `tokens` alternates terms and sounds.
     """
-    language = arrival[3]
-    stems = _count_stems(arrays, work, tokens, title, language)
-    size = _count_sounds(arrays, work, tokens, title, language, stems)
-    everyone = holders(arrays, term_of(arrays, np.int64(EVERY_ARTICLE)), *span) + 1
-    own_language = holders(arrays, term_of(arrays, EVERY_ARTICLE ^ language), *span) + 1
-    hours = int(OLD_PACES * pace(np.float64(everyone)))
-    lately = max(arrival[1] - hours, span[0]), min(arrival[1] + hours, span[1])
-    recent_share = (
-        holders(arrays, term_of(arrays, np.int64(EVERY_ARTICLE)), *lately) + 1
-    ) / everyone
-    squares, background, habitual, fresh = 1e-12, 0.0, 0.0, 0.0
-    for index in range(size):
-        term = work.terms[index]
-        arrays.scratch[term] = 0
-        articles = own_language if index < stems else everyone
-        others = holders(arrays, term, *span)
-        habit = _habit(arrays, term, arrival, span[0]) if others else 0.0
-        weight = 1.0 if binary else work.raw[index] * (1 + math.log(work.counts[index]))
-        weight *= 1 - HABIT_DISCOUNT * habit
-        weight /= math.sqrt(others + SMOOTHING_ARTICLES + SMOOTHING_SHARE * articles)
-        work.raw[index] = weight * (
-            NAME_WEIGHT if work.weighed.marks[index] & (NAME | NUMBER) else 1
-        )
-        if index >= stems:
-            work.weighed.grades[index] = RARITY_STEPS * math.log((articles + 20) / (others + 1))
-        else:
-            recent = holders(arrays, term, *lately) if others else 0
-            staleness = max(1 - (recent + 1) / (others + 1.5) / recent_share**0.25, 0.0)
-            work.weighed.grades[index] = STALENESS_STEPS * staleness
-            fresh += weight * weight * ((recent + 1) / (others + 1.5) - recent_share)
-            squares += weight * weight
-            background += weight * weight * others
-            habitual += weight * weight * habit
-    _freeze(work, np.int64(0), stems)
-    _freeze(work, stems, size)
-    for figure in range(FIGURES):
-        work.figures[figure] = 0
-    work.figures[BACKGROUND] = background / squares / (own_language + UNSEEN_ARTICLES)
-    work.figures[HABIT] = habitual / squares
-    work.figures[FRESHNESS] = fresh / squares
-    work.figures[LENGTH] = math.log(1 + stems)
-    work.figures[WINDOW] = everyone
-    return stems, size
+    drafts, title = work.drafts, arrival.title or min(USUAL_TITLE, arrival.tokens)
+    _fetch_terms(arrays, tokens, arrival.language)
+    arrival.stems = _count_stems(arrays, drafts, tokens, title, arrival.language)
+    arrival.size = _count_sounds(arrays, drafts, tokens, title, arrival.language, arrival.stems)
+    _weigh_by_window(arrays, work, arrival)
+    for start, stop in ((0, arrival.stems), (arrival.stems, arrival.size)):
+        squares = 0.0
+        for draft in drafts[start:stop]:
+            squares += draft.weight * draft.weight
+        for index in range(start, stop):
+            draft, entry = drafts[index], arrays.entries[arrays.used[ENTRIES_USED] + index]
+            entry.term, entry.marks, entry.grade = draft.term, draft.marks, draft.grade
+            entry.weight = int(draft.weight * SCALE / math.sqrt(squares) + 0.5)
+            at = arrival.first + index
+            batch.keys[at], batch.counts[at] = draft.key, draft.count
+            batch.weights[at], batch.marks[at] = entry.weight, entry.marks
+            batch.grades[at] = entry.grade
 
 
 @kernel
-def _count_stems(arrays: Arrays, work: Workspace, tokens: Array, title: int, language: int) -> int:
-    size = np.int64(0)
+def _weigh_by_window(arrays: Arrays, work: Weighing, arrival: Any) -> None:
+    time, first_day = arrival.time, arrival.time // DAY - work.reach_days
+    start, stop = first_day * DAY, (first_day + 2 * work.reach_days + 1) * DAY
+    every_article = arrays.terms[term_of(arrays, EVERY_ARTICLE)]
+    in_language = arrays.terms[term_of(arrays, EVERY_ARTICLE ^ arrival.language)]
+    everyone = holders(arrays, every_article, start, stop) + 1
+    own_language = holders(arrays, in_language, start, stop) + 1
+    hours = int(OLD_PACES * pace(float(everyone)))
+    lately = max(time - hours, start), min(time + hours, stop)
+    recent_share = (holders(arrays, every_article, lately[0], lately[1]) + 1) / everyone
+    usual_freshness = recent_share**0.25
+    squares, background, habitual, fresh = 1e-12, 0.0, 0.0, 0.0
+    for index in range(arrival.size):
+        draft = work.drafts[index]
+        term, is_stem = arrays.terms[draft.term], index < arrival.stems
+        arrays.scratch[draft.term] = 0
+        articles, first = (
+            own_language if is_stem else everyone,
+            position_of_day(arrays, term, first_day),
+        )
+        others = position_of_time(arrays, term, stop) - first
+        habit = _habit(arrays, first, position_of_time(arrays, term, time + 1), arrival.publisher)
+        weight = 1.0 if work.binary else draft.weight * (1 + math.log(draft.count))
+        weight *= 1 - HABIT_DISCOUNT * habit
+        weight /= math.sqrt(others + SMOOTHING_ARTICLES + SMOOTHING_SHARE * articles)
+        draft.weight = weight * (NAME_WEIGHT if draft.marks & (NAME | NUMBER) else 1.0)
+        if is_stem:
+            recent = (holders(arrays, term, lately[0], lately[1]) + 1) / (others + 1.5)
+            draft.grade = int(STALENESS_STEPS * max(1 - recent / usual_freshness, 0.0))
+            fresh += weight * weight * (recent - recent_share)
+            squares += weight * weight
+            background += weight * weight * others
+            habitual += weight * weight * habit
+        else:
+            draft.grade = int(RARITY_STEPS * math.log((articles + 20) / (others + 1)))
+    figures = arrays.figures[arrays.used[ARTICLES_USED]]
+    figures[BACKGROUND] = background / squares / (own_language + UNSEEN_ARTICLES)
+    figures[HABIT] = habitual / squares
+    figures[FRESHNESS] = fresh / squares
+    figures[LENGTH] = math.log(1 + arrival.stems)
+    figures[WINDOW] = everyone
+
+
+@kernel
+def _fetch_terms(arrays: Arrays, tokens: Array, language: int) -> None:
+    """Waiting for memory is most of the cost of a look-up, so all of them wait at once."""
+    for step in range(2):
+        for token in range(min(len(tokens) // 2, MOST_STEMS)):
+            fetch_term(arrays, tokens[2 * token] ^ language, step)
+            if token < SOUNDED_WORDS:
+                fetch_term(arrays, tokens[2 * token + 1] & _FOUR, step)
+                fetch_term(arrays, (tokens[2 * token + 1] & _SIX) % _SOUND_KEYS, step)
+
+
+@kernel
+def _count_stems(arrays: Arrays, drafts: Array, tokens: Array, title: int, language: int) -> int:
+    """A stem is a term of its own in each language, so its rarity is counted within that."""
+    size = 0
     for token in range(len(tokens) // 2):
         if size == MOST_STEMS:
             break
         key, marks = tokens[2 * token], IN_TITLE if token < title else 0
-        size = _count(arrays, work, size, key, language, marks, size, size)
+        size = _count(arrays, drafts, size, key, language, marks, size, size)
     return size
 
 
 @kernel
 def _count_sounds(
-    arrays: Arrays, work: Workspace, tokens: Array, title: int, language: int, stems: int
+    arrays: Arrays, drafts: Array, tokens: Array, title: int, language: int, stems: int
 ) -> int:
     """A word is known by its first four folded letters and by its first six; a number, whole."""
     capitals = 0
-    for token in range(title):
+    for token in range(min(title, len(tokens) // 2)):
         capitals += tokens[2 * token + 1] & _CAPITALISED != 0
     # A title that capitalises every word says nothing of which are names.
     title_case = title > 2 and capitals > 0.8 * title
-    size, words = stems, np.int64(0)
+    size, words = stems, 0
     for token in range(len(tokens) // 2):
         sound = tokens[2 * token + 1]
         letters, marks = sound & _ALL_LETTERS, IN_TITLE if token < title else 0
@@ -175,60 +206,41 @@ def _count_sounds(
             marks |= NUMBER
         elif sound & _CAPITALISED and not (title_case and token < title):
             marks |= NAME
-        key = shorten(letters if marks & NUMBER else letters & _FOUR)
-        size = _count(arrays, work, size, key, np.int64(0), marks, words, stem)
+        key = letters % _SOUND_KEYS if marks & NUMBER else letters & _FOUR
+        size = _count(arrays, drafts, size, key, 0, marks, words, stem)
         if letters > _FOUR and not marks & NUMBER:
-            key = shorten(letters & _SIX)
-            size = _count(arrays, work, size, key, np.int64(0), marks | LONG, words, stem)
+            key = (letters & _SIX) % _SOUND_KEYS
+            size = _count(arrays, drafts, size, key, 0, marks | LONG, words, stem)
     return size
 
 
 @kernel
 def _count(
-    arrays: Arrays,
-    work: Workspace,
-    size: int,
-    key: int,
-    salt: int,
-    marks: int,
-    rank: int,
-    stem: int,
+    arrays: Arrays, drafts: Array, size: int, key: int, salt: int, marks: int, rank: int, stem: int
 ) -> int:
     """Count one occurrence, in a new entry if it is the first. Returns the number of entries."""
-    term = term_of(arrays, key ^ salt)
-    index = arrays.scratch[term] - 1
-    if index < 0:
-        index, size = size, size + 1
-        arrays.scratch[term] = size
-        work.weighed.keys[index], work.weighed.marks[index] = key, marks
-        work.terms[index], work.counts[index], work.stem_of[index] = term, 0, stem
-        work.raw[index] = 1 / math.sqrt(1 + rank / LEAD_TERMS)
-    elif not marks & NAME:
+    term, times = term_of(arrays, key ^ salt), TITLE_WEIGHT if marks & IN_TITLE else 1
+    if arrays.scratch[term]:
+        draft = drafts[arrays.scratch[term] - 1]
+        draft.count = min(draft.count + times, LARGEST_COUNT)
         # A name is capitalised wherever it stands.
-        work.weighed.marks[index] &= ~NAME
-    times = TITLE_WEIGHT if marks & IN_TITLE else 1
-    work.counts[index] = min(work.counts[index] + times, LARGEST_COUNT)
-    return size
+        draft.marks &= marks | ~NAME
+        return size
+    end = arrays.terms[term].start + arrays.terms[term].length
+    prefetch(arrays.postings, end)
+    prefetch(arrays.postings, end - HABIT_USES)
+    draft, arrays.scratch[term] = drafts[size], size + 1
+    draft.key, draft.term, draft.count, draft.marks, draft.stem = key, term, times, marks, stem
+    draft.weight = 1 / math.sqrt(1 + rank / LEAD_TERMS)
+    return size + 1
 
 
 @kernel
-def _habit(arrays: Arrays, term: int, arrival: tuple[int, int, int, int], start: int) -> float:
-    """The share of the term's latest uses that were by this article's publisher, held back."""
-    time, publisher = arrival[1], arrival[2]
+def _habit(arrays: Arrays, first: int, stop: int, publisher: int) -> float:
+    """The share of the latest of these postings that are the publisher's, held back."""
     if publisher == NO_PUBLISHER:
         return 0.0
-    stop = position_of_time(arrays, term, time + 1)
-    first = max(position_of_time(arrays, term, start), stop - HABIT_USES)
-    own = 0
+    first, own = max(first, stop - HABIT_USES), 0
     for place in range(first, stop):
-        own += arrays.articles[arrays.postings[place]].publisher == publisher
+        own += arrays.publishers[arrays.postings[place]] == publisher
     return own / (stop - first + 2)
-
-
-@kernel
-def _freeze(work: Workspace, start: int, stop: int) -> None:
-    squares = 0.0
-    for index in range(start, stop):
-        squares += work.raw[index] ** 2
-    for index in range(start, stop):
-        work.weighed.weights[index] = int(work.raw[index] * SCALE / math.sqrt(squares) + 0.5)

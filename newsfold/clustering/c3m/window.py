@@ -1,220 +1,237 @@
-"""The articles in memory: weighing a new one, taking stored ones back, and making room.
+"""The articles and events in memory: making room for new ones, and taking stored ones back.
 
 Every look-up is bounded by an article's own time, so it does not matter which other days are in the
 arrays. A forgotten day therefore stays in them until the room is needed.
 """
 
-import struct
-from collections import defaultdict
-from functools import lru_cache
-from typing import Any
+from collections.abc import Sequence
+from itertools import count as count_from
 
 import numpy as np
 
-from newsfold.clustering import vectors
-from newsfold.clustering.c3m import postings
-from newsfold.clustering.c3m.candidates import (
-    VECTOR_LENGTH,
-    Neighbours,
-    find_neighbours,
-    no_neighbours,
+from newsfold.clustering.c3m import members, postings
+from newsfold.clustering.c3m.events import put_in
+from newsfold.clustering.c3m.meanings import Meanings, compared_part
+from newsfold.clustering.c3m.members import Batch
+from newsfold.clustering.c3m.postings import (
+    ARTICLES_USED,
+    ENTRIES_USED,
+    EVENTS_USED,
+    FIGURES,
+    NONE,
+    POSTINGS_USED,
+    TAGS,
+    TERMS_USED,
+    Arrays,
+    new_slot,
+    post,
+    term_of,
 )
-from newsfold.clustering.c3m.postings import NO_PUBLISHER, NONE, TAGS, Array, Arrays, Weighed
-from newsfold.clustering.c3m.weighing import MOST_ENTRIES, Workspace, weigh, workspace
-from newsfold.clustering.types import DAY, Document, Member
-from newsfold.kernels import kernel
-from newsfold.text.analysis import term_id
+from newsfold.clustering.types import DAY, Document, HeldEvent, Member
+from newsfold.kernels import Array, OuterKernel, kernel
 
-# A language's mean vector is reckoned as if it had this many more articles that mean nothing, or a
-# small stream's one big event would be taken for the language itself.
-UNSEEN_VECTORS = 200
-# An article without a title has this many of its first words taken for one.
-USUAL_TITLE = 8
-SPARE_ARTICLES = 64
-_NO_VECTOR = np.zeros(0, np.int8)
-_ROOM = MOST_ENTRIES + TAGS + 1
-# What a member's vector holds after the part that all methods share: the language, and the numbers
-# of sounds and of dimensions. Then come the marks and grades, the sounds' keys and weights, and the
-# encoder's vector as it came and as it is compared.
-_EXTENSION = struct.Struct("<qHH")
+# New arrays are this much larger than what they take over, and have this much room besides.
+GROWTH = 1.5
+SPARE_ARTICLES, SPARE_ENTRIES = 512, 65_536
+# Stored articles and events wait for the next decision, or until there are so many.
+MOST_WAITING = 2000
 
 
 class Window:
-    def __init__(self, reach_days: int, life: int, *, binary: bool, encoded: bool) -> None:
-        self.arrays = postings.allocate(SPARE_ARTICLES, 4 * _ROOM, 4 * _ROOM, 0)
-        self.neighbours = no_neighbours()  # of the article admitted last
-        self.work = workspace()
-        self._reach_days, self._life = reach_days, life
-        self._binary, self._encoded = binary, encoded
-        self._slots: dict[int, int] = {}  # by the article's number
-        self._posted: set[int] = set()
-        self._counted: defaultdict[int, list[int]] = defaultdict(list)  # slots, by day
-        # By day and language: the sum of the encoder's vectors, and last their number.
-        self._vector_sums: defaultdict[int, dict[int, Array]] = defaultdict(dict)
+    def __init__(self, reach_days: int, *, encoded: bool) -> None:
+        self.arrays = postings.allocate([0, 0, 0, 1], 0)
+        self._meanings, self._encoded = Meanings(reach_days), encoded
+        self._to_count: list[Member] = []
+        self._to_hold: dict[int, HeldEvent] = {}
+        # By number. Only stored articles and events need them, so they are filled in late.
+        self._slots: dict[int, int] = {}
+        self._rows: dict[int, int] = {}
+        self._rows_listed = 1
 
-    def admit(self, document: Document) -> tuple[int, Member]:
-        """Weigh and count a new article, find its neighbours, and return its slot."""
-        arrays, work, features = self.arrays, self.work, document.features
-        day, language = document.time // DAY, _language_key(features.language)
-        arrival = _arrival(document, language)
-        span = (day - self._reach_days) * DAY, (day + self._reach_days + 1) * DAY
-        tokens = np.frombuffer(features.tokens, np.int64)
-        title = features.title_tokens or min(USUAL_TITLE, len(tokens) // 2)
-        slot, vector = arrays.used.item(postings.ARTICLES_USED), _NO_VECTOR
-        if self._encoded and features.vector:
-            vector = _at_length(np.frombuffer(features.vector, np.int8))
-            arrays.vectors[slot] = _at_length(vector - self._mean_vector(language, day))
-        stems, size = take_in(
-            arrays, work, self.neighbours, tokens, title, arrival, span, self._life, self._binary
-        )
-        self._slots[document.number] = slot
-        self._posted.add(slot)
-        self._count(slot, day, language, vector)
-        packed = self._pack(slot, stems, size, language, vector)
-        return slot, Member(document.number, document.time, document.publisher, packed)
+    def make_way_for(self, documents: Sequence[Document]) -> tuple[Batch, list[bytes]]:
+        """A kernel must then give them the next slots. Returns their batch and their meanings."""
+        self.take_back()
+        batch, meanings = members.batch_to_weigh(documents), [b""] * len(documents)
+        if self._encoded:
+            places = batch.arrivals[["time", "language"]].tolist()
+            meanings = [
+                self._meanings.admit(document.features.vector, time // DAY, language)
+                for document, (time, language) in zip(documents, places, strict=True)
+            ]
+        self._make_room(len(documents), len(batch.keys), len(documents), meanings)
+        self._write_vectors(meanings)
+        return batch, meanings
 
     def count(self, member: Member) -> None:
-        extension = vectors.extension_of(member.vector)
-        language, _, dimensions = _EXTENSION.unpack_from(extension)
-        vector = np.frombuffer(extension, np.int8, dimensions, len(extension) - 2 * dimensions)
-        self._count(self.slot_of(member), member.time // DAY, language, vector)
+        self._to_count.append(member)
+        if len(self._to_count) >= MOST_WAITING:
+            self.take_back()
 
-    def slot_of(self, member: Member) -> int:
-        """Takes a stored article in if need be, without counting it."""
-        if member.number not in self._slots:
-            self._slots[member.number] = self._unpack(member)
-        return self._slots[member.number]
+    def hold(self, event: HeldEvent) -> None:
+        # Of two events that claim an article, the later has it.
+        self._to_hold.pop(event.number, None)
+        held = HeldEvent(event.number, event.time, tuple(event.members), event.corrected)
+        self._to_hold[event.number] = held
+        if len(self._to_hold) >= MOST_WAITING:
+            self.take_back()
 
     def forget(self, day: int) -> None:
-        self._counted.pop(day, None)
-        self._vector_sums.pop(day, None)
+        self.take_back()
+        self._meanings.forget(day)
+        articles, events = self._in_use()
+        articles["counted"][self.arrays.times[: len(articles)] // DAY == day] = False
+        events["length"][events["time"] // DAY == day] = 0
 
-    def make_room(self, articles: int, dimensions: int) -> Array | None:
-        """Call it before articles are taken in. If slots change, returns each one's new one."""
-        old, room = self.arrays, articles * _ROOM
-        used, entries, terms, _ = old.used.tolist()
-        fits = used + articles <= len(old.articles) and entries + room <= len(old.entries)
-        if fits and terms + room <= len(old.terms) and dimensions <= old.vectors.shape[1]:
-            return None
-        counted = np.zeros(used, bool)
-        counted[[slot for slots in self._counted.values() for slot in slots]] = True
-        kept = np.flatnonzero(counted | (old.articles["event"][:used] != NONE))
-        self._move_to_new_arrays(
-            kept, counted[kept], articles, max(dimensions, old.vectors.shape[1])
+    def _in_use(self) -> tuple[Array, Array]:
+        arrays, used = self.arrays, self.arrays.used
+        return arrays.articles[: used[ARTICLES_USED]], arrays.events[: used[EVENTS_USED]]
+
+    def take_back(self) -> None:
+        """Put in the arrays what waits from `count` and `hold`."""
+        counted, held = self._to_count, list(self._to_hold.values())
+        if not (counted or held):
+            return
+        self._to_count, self._to_hold = [], {}
+        for member in counted if self._encoded else ():
+            language, meaning = members.language_and_meaning(member)
+            self._meanings.count(meaning, member.time // DAY, language)
+        in_events = [member for event in held for member in event.members]
+        batch = self._unpack_missing([*counted, *in_events], len(held))
+        events = self.arrays.events
+        events["length"][[self._rows.get(event.number, 0) for event in held]] = 0
+        rows = events[self.arrays.used[EVENTS_USED] :][: len(held)]
+        for field in ("number", "time", "corrected"):
+            rows[field] = [getattr(event, field) for event in held]
+        # A list grows cheaply only at its end.
+        counted.sort(key=lambda member: (member.time, member.number))
+        slots = self._slots_of(counted), self._slots_of(in_events)
+        sizes = np.array([len(event.members) for event in held], int)
+        _restore(len(counted) + len(in_events), self.arrays, batch, *slots, sizes)
+
+    def _slots_of(self, stored: list[Member]) -> Array:
+        return np.array([self._slots[member.number] for member in stored], int)
+
+    def _unpack_missing(self, wanted: list[Member], events: int) -> Batch:
+        """Name the slots that they will have. Making room may drop some that had one."""
+        moved = True
+        while moved:
+            self._list_numbers()
+            missing = {each.number: each for each in wanted if each.number not in self._slots}
+            batch, meanings = members.batch_of(list(missing.values()))
+            moved = self._make_room(len(missing), len(batch.keys), events, meanings)
+        self._write_vectors(meanings)
+        self._slots.update(zip(missing, count_from(len(self._slots))))
+        return batch
+
+    def _list_numbers(self) -> None:
+        (articles, events), first = self._in_use(), len(self._slots)
+        self._slots.update(
+            zip(self.arrays.numbers[first : len(articles)].tolist(), count_from(first))
         )
-        # The last cell answers for NONE.
-        renumbered = np.full(used + 1, NONE)
-        renumbered[kept] = np.arange(len(kept))
-        previous = self.arrays.articles["previous"][: len(kept)]
-        previous[:] = renumbered[previous]
-        for slots in self._counted.values():
-            slots[:] = renumbered[slots].tolist()
-        return renumbered
+        numbers = events["number"][self._rows_listed :].tolist()
+        self._rows.update(zip(numbers, count_from(self._rows_listed)))
+        self._rows_listed = len(events)
 
-    def _move_to_new_arrays(self, kept: Array, counted: Array, spare: int, dimensions: int) -> None:
-        old, room = self.arrays, (spare + 2) * _ROOM
-        sizes = old.articles["tags"][kept] + TAGS - old.articles["stems"][kept]
-        entries = int(sizes.sum())
-        terms = min(entries, int(old.used[postings.TERMS_USED]))
-        articles = 2 * len(kept) + spare + SPARE_ARTICLES
-        new = postings.allocate(articles, 2 * entries + room, 2 * terms + room, dimensions)
-        for name in ("numbers", "times", "articles", "figures"):
-            getattr(new, name)[: len(kept)] = getattr(old, name)[kept]
-        new.vectors[: len(kept), : old.vectors.shape[1]] = old.vectors[kept]
-        postings.copy_entries(old, new, counted)
-        self.arrays = new
-        self._slots = {number: slot for slot, number in enumerate(old.numbers[kept].tolist())}
-        self._posted = set(np.flatnonzero(counted).tolist())
+    def _write_vectors(self, meanings: list[bytes]) -> None:
+        if self._encoded:
+            for slot, meaning in enumerate(meanings, self.arrays.used[ARTICLES_USED]):
+                self.arrays.vectors[slot, : len(meaning) // 2] = compared_part(meaning)
 
-    def _count(self, slot: int, day: int, language: int, vector: Array) -> None:
-        self._counted[day].append(slot)
-        if slot not in self._posted:
-            self._posted.add(slot)
-            postings.post(self.arrays, slot)
-        if len(vector):
-            sums = self._vector_sums[day]
-            sums[language] = sums.get(language, 0) + np.append(vector.astype(np.int64), 1)
+    def _make_room(self, articles: int, entries: int, events: int, meanings: list[bytes]) -> bool:
+        """Returns whether it took new arrays, and so new slots and rows."""
+        old, dimensions = self.arrays, max(map(len, meanings), default=0) // 2
+        # Weighing may also look up one stem that it does not keep.
+        entries += (TAGS + 1) * articles
+        wanted = np.array([articles, entries, entries, events])
+        room = len(old.articles), len(old.entries), len(old.terms), len(old.events)
+        if (old.used[:POSTINGS_USED] + wanted <= room).all() and dimensions <= old.vectors.shape[1]:
+            return False
+        spare = wanted + np.array([SPARE_ARTICLES, SPARE_ENTRIES, SPARE_ENTRIES, SPARE_ARTICLES])
+        self.arrays = _compacted(old, spare, max(dimensions, old.vectors.shape[1]))
+        self._slots, self._rows, self._rows_listed = {}, {}, 1
+        return True
 
-    def _mean_vector(self, language: int, day: int) -> Array:
-        """Taking it away leaves what an article says, without the language that it says it in."""
-        total = np.zeros(self.arrays.vectors.shape[1] + 1, np.int64)
-        for near in range(day - self._reach_days, day + self._reach_days + 1):
-            total += self._vector_sums.get(near, {}).get(language, 0)
-        return total[:-1] / (total[-1] + UNSEEN_VECTORS)
 
-    def _pack(self, slot: int, stems: int, size: int, language: int, vector: Array) -> bytes:
-        keys, weights, marks, grades = self.work.weighed
-        shared = keys[:stems], self.work.counts[:stems], weights[:stems], self.arrays.figures[slot]
-        parts: tuple[Any, ...] = (
-            vectors.pack_arrays(*shared),
-            _EXTENSION.pack(language, size - stems, len(vector)),
-            marks[:size],
-            grades[:size],
-            keys[stems:size].astype(np.int32),
-            weights[stems:size],
-        )
-        if len(vector):
-            parts += vector, self.arrays.vectors[slot]
-        return b"".join(parts)
+def _compacted(old: Arrays, spare: Array, dimensions: int) -> Arrays:
+    """New arrays with the loaded days' articles, and the live events with theirs."""
+    articles, events = old.articles[: old.used[ARTICLES_USED]], old.events[: old.used[EVENTS_USED]]
+    live = events["length"] > 0
+    kept = np.flatnonzero(articles["counted"] | live[articles["event"]])
+    entries = int((articles["tags"][kept] + TAGS - articles["stems"][kept]).sum())
+    sizes = np.array([len(kept), entries, min(entries, old.used[TERMS_USED]), live.sum()])
+    new = postings.allocate(((GROWTH * sizes).astype(int) + spare).tolist(), dimensions)
+    for name in ("numbers", "times", "publishers", "articles", "figures"):
+        getattr(old, name).take(kept, axis=0, out=getattr(new, name)[: len(kept)], mode="clip")
+    new.vectors[: len(kept), : old.vectors.shape[1]] = old.vectors[kept]
+    # The last cell answers for NONE.
+    slot_of, row_of = np.full(len(articles) + 1, NONE), live.cumsum() * live
+    slot_of[kept] = np.arange(len(kept))
+    moved, rows = new.articles[: len(kept)], new.events[1 : 1 + live.sum()]
+    moved["previous"], moved["event"] = slot_of[moved["previous"]], row_of[moved["event"]]
+    rows[:] = events[live]
+    rows["latest"] = slot_of[rows["latest"]]
+    new.used[ARTICLES_USED], new.used[EVENTS_USED] = len(kept), 1 + len(rows)
+    if len(kept):
+        _copy_entries(len(kept), new, old.entries, old.terms, np.zeros(len(old.terms), np.int32))
+    return new
 
-    def _unpack(self, member: Member) -> int:
-        terms, _, weights, figures = vectors.unpack(member.vector)
-        extension = vectors.extension_of(member.vector)
-        language, sounds, dimensions = _EXTENSION.unpack_from(extension)
-        stems, size = len(terms), len(terms) + sounds
-        layout = f"<{2 * size}B{sounds}i{sounds}H"
-        values = struct.unpack_from(layout, extension, _EXTENSION.size)
-        keys_at, weights_at = 2 * size, 2 * size + sounds
-        weighed = Weighed(
-            np.array([*terms, *values[keys_at:weights_at]], np.int64),
-            np.array([*weights, *values[weights_at:]], np.uint16),
-            np.array(values[:size], np.uint8),
-            np.array(values[size:keys_at], np.uint8),
-        )
-        slot = postings.add(self.arrays, weighed, stems, size, _arrival(member, language))
-        self.arrays.figures[slot] = figures
-        compared = np.frombuffer(extension, np.int8, dimensions, len(extension) - dimensions)
-        self.arrays.vectors[slot, :dimensions] = compared
-        return slot
+
+@OuterKernel
+def _copy_entries(count: int, new: Arrays, entries: Array, terms: Array, new_ids: Array) -> int:
+    """Complete the articles that were copied to `new`, which still point to their old entries."""
+    for article in new.articles[:count]:
+        shift = new.used[ENTRIES_USED] - article.stems
+        for index in range(article.stems, article.tags + TAGS):
+            old = entries[index]
+            if not new_ids[old.term]:
+                new_ids[old.term] = term_of(new, terms[old.term].key) + 1
+            new.entries[index + shift] = old
+            new.entries[index + shift].term = new_ids[old.term] - 1
+            new.terms[new_ids[old.term] - 1].room += article.counted
+        article.stems += shift
+        article.sounds += shift
+        article.tags += shift
+        new.used[ENTRIES_USED] = article.tags + TAGS
+    for term in new.terms[: new.used[TERMS_USED]]:
+        term.start, term.room = new.used[POSTINGS_USED], int(GROWTH * term.room)
+        new.used[POSTINGS_USED] += term.room
+    for slot in range(count):
+        new.articles[slot].posted = False
+        if new.articles[slot].counted:
+            post(new, slot)
+    return 0
+
+
+@OuterKernel
+def _restore(
+    _: int, arrays: Arrays, batch: Batch, counted: Array, held: Array, sizes: Array
+) -> int:
+    """Add the batch, and count some slots. The next rows of events take `sizes` of `held` each."""
+    for index in range(len(batch.arrivals)):
+        _add_stored(arrays, batch, index)
+    for slot in counted:
+        arrays.articles[slot].counted = True
+        if not arrays.articles[slot].posted:
+            post(arrays, slot)
+    first = 0
+    for size in sizes:
+        row = arrays.used[EVENTS_USED]
+        arrays.used[EVENTS_USED] += 1
+        arrays.events[row].latest = NONE
+        for slot in held[first : first + size]:
+            put_in(arrays, row, slot, NONE)
+        first += size
+    return 0
 
 
 @kernel
-def take_in(
-    arrays: Arrays,
-    work: Workspace,
-    near: Neighbours,
-    tokens: Array,
-    title: int,
-    arrival: tuple[int, int, int, int],
-    span: tuple[int, int],
-    life: int,
-    binary: bool,
-) -> tuple[int, int]:
-    """Several steps in one call, since each call from Python costs as much as a step."""
-    stems, size = weigh(arrays, work, tokens, title, arrival, span, binary)
-    slot = postings.add(arrays, work.weighed, stems, size, arrival)
-    for figure in range(postings.FIGURES):
-        arrays.figures[slot, figure] = work.figures[figure]
-    postings.post(arrays, slot)
-    find_neighbours(arrays, near, slot, life)
-    return stems, size
-
-
-def dimensions_of(member: Member) -> int:
-    return _EXTENSION.unpack_from(vectors.extension_of(member.vector))[2]
-
-
-def _arrival(article: Document | Member, language: int) -> tuple[int, int, int, int]:
-    publisher = NO_PUBLISHER if article.publisher is None else article.publisher
-    return article.number, article.time, publisher, language
-
-
-@lru_cache(maxsize=1024)
-def _language_key(language: str) -> int:
-    return term_id(f"language {language}")
-
-
-def _at_length(vector: Array) -> Array:
-    values = vector.astype(np.float64)
-    scaled = values * (VECTOR_LENGTH / (np.sqrt(np.square(values).sum()) or 1.0))
-    return np.clip(np.rint(scaled), -127, 127).astype(np.int8)
+def _add_stored(arrays: Arrays, batch: Batch, index: int) -> None:
+    arrival = batch.arrivals[index]
+    for offset in range(arrival.size):
+        entry, at = arrays.entries[arrays.used[ENTRIES_USED] + offset], arrival.first + offset
+        salt = arrival.language if offset < arrival.stems else 0
+        entry.term, entry.weight = term_of(arrays, batch.keys[at] ^ salt), batch.weights[at]
+        entry.marks, entry.grade = batch.marks[at], batch.grades[at]
+    figures = arrays.figures[new_slot(arrays, arrival)]
+    for figure in range(FIGURES):
+        figures[figure] = batch.figures[index][figure]

@@ -1,38 +1,32 @@
 """The evidence and the scores, against dense arithmetic on the stored vectors."""
 
 import math
+from itertools import product
 
 import numpy as np
 import pytest
 
 from newsfold.clustering.c3m import C3M
 from newsfold.clustering.c3m.figures import BY_WORDS
+from newsfold.clustering.c3m.members import batch_of
+from newsfold.clustering.c3m.postings import LONG, NAME
 from newsfold.clustering.settings import Settings
 from newsfold.clustering.vectors import SCALE, unpack
 from newsfold.scorer.files import shipped
-from tests.clustering.streams import random_stream
-
-
-class Watched(C3M):
-    """Keeps each guest and host by their articles' numbers, with the evidence and the log-odds."""
-
-    def _rank(self, guest, count):
-        ranking, numbers = super()._rank(guest, count), self._window.arrays.numbers
-        for index, row in enumerate(self._evidence.rows[:count].tolist()):
-            host = [slot for slot in self._events.at[row].slots if slot not in guest]
-            figures = dict(zip(BY_WORDS, self._evidence.matrix[index].tolist(), strict=False))
-            sides = numbers[guest].tolist(), numbers[host].tolist()
-            self.seen.append((*sides, figures, self._log_odds.item(index)))
-        return ranking
+from tests.clustering.streams import mixed_stream, random_stream
 
 
 @pytest.fixture(scope="module")
 def watched():
-    method = Watched(Settings())
-    method.seen = []
-    members = {each.member.number: each.member for each in method.run(random_stream(2, days=3))}
-    assert any(len(guest) > 1 for guest, *_ in method.seen)
-    return members, method.seen
+    documents, method = random_stream(2, days=3), C3M(Settings())
+    members = {each.number: each for each in C3M(Settings()).admit_all(documents)}
+    seen = [
+        (guests, hosts, dict(zip(BY_WORDS, evidence.tolist(), strict=False)), log_odds)
+        for document in documents
+        for guests, hosts, evidence, log_odds in method.trace(document)
+    ]
+    assert any(len(guest) > 1 for guest, *_ in seen)
+    return members, seen
 
 
 def dense(members):
@@ -78,3 +72,41 @@ def test_the_kernel_scores_as_the_plain_network_does(watched):
     rows = np.float32([list(figures.values()) for *_, figures, _ in watched[1]])
     expected = shipped().networks["words"].log_odds(rows)
     np.testing.assert_allclose([each[-1] for each in watched[1]], expected, atol=1e-3)
+
+
+def sounds_of(member):
+    """Each sound's weight, marks and grade."""
+    batch, _ = batch_of([member])
+    columns = batch.keys, batch.weights / SCALE, batch.marks, batch.grades
+    rows = list(zip(*(each.tolist() for each in columns), strict=True))
+    return {key: rest for key, *rest in rows[batch.arrivals["stems"][0] :]}
+
+
+def test_each_figure_on_sounds_is_what_its_name_says():
+    documents, method, missing = mixed_stream(2), C3M(Settings()), 0
+    sounds = {each.number: sounds_of(each) for each in C3M(Settings()).admit_all(documents)}
+    for guests, hosts, evidence, _ in (each for one in documents for each in method.trace(one)):
+        sides = [[sounds[number] for number in side[:32]] for side in (guests, hosts)]
+        keys = list({key for side in sides for article in side for key in article})
+        # For each side and key: the summed weights, and the shares that have it and that name it.
+        weights, having, naming = np.zeros((3, 2, len(keys)))
+        for (row, side), (at, key) in product(enumerate(sides), enumerate(keys)):
+            for weight, marks, _ in (article[key] for article in side if key in article):
+                weights[row, at] += weight
+                having[row, at] += 1 / len(side)
+                naming[row, at] += (marks & (NAME | LONG) == NAME) / len(side)
+        both = [*sides[0], *sides[1]]
+        rarity = np.array([np.mean([a[key][2] for a in both if key in a]) / 16 for key in keys])
+        worth, names, shared = np.sqrt(having.prod(0)) * rarity, rarity * naming**2, having.all(0)
+        expected = {
+            "sound_cosine": math.sqrt(
+                weights.prod(0).sum() / np.linalg.norm(weights, axis=1).prod()
+            ),
+            "shared_names": math.log1p(worth[naming.all(0)].sum() / 4),
+            "guest_names_missing": names[0, ~shared].sum() / (3 + names[0].sum()),
+            "host_names_missing": names[1, ~shared].sum() / (3 + names[1].sum()),
+        }
+        x = dict(zip(BY_WORDS, evidence.tolist(), strict=False))
+        assert {name: x[name] for name in expected} == pytest.approx(expected, abs=1e-6)
+        missing += x["host_names_missing"] > 0 and x["shared_names"] > 0
+    assert missing > 20

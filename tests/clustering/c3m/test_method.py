@@ -1,8 +1,8 @@
 import pickle
 import random
-from array import array
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -11,12 +11,12 @@ import newsfold
 from newsfold.clustering.c3m import C3M
 from newsfold.clustering.c3m.method import THRESHOLD
 from newsfold.clustering.grouping import Grouping
-from newsfold.clustering.settings import SettingsError
+from newsfold.clustering.settings import Settings, SettingsError
 from newsfold.clustering.types import DAY, Document, HeldEvent, Move
 from newsfold.testing import check_restarts
 from newsfold.text.features import TOKEN, Features
 from newsfold.text.sounds import sound_of
-from tests.clustering.streams import HOUR, StoredEvents, method_of, random_stream
+from tests.clustering.streams import HOUR, StoredEvents, method_of, mixed_stream, random_stream
 
 FLOOD, VOTE = range(100, 110), range(200, 210)
 
@@ -131,6 +131,21 @@ def test_a_higher_threshold_gives_more_events():
     assert counts == sorted(set(counts))
 
 
+def test_batches_change_no_verdict(tight_arrays):
+    documents, batched, chance = mixed_stream(0), method_of(), random.Random(0)
+    cuts = [0, *sorted(chance.choices(range(len(documents)), k=20)), len(documents)]
+    verdicts = [each for a, b in pairwise(cuts) for each in batched.decide_all(documents[a:b])]
+    assert verdicts == list(map(method_of().decide, documents))
+
+
+def test_a_subclass_that_revises_each_verdict_is_asked_for_each():
+    class Doubting(C3M):
+        def decide(self, document):
+            return replace(super().decide(document), novelty=0.5)
+
+    assert {each.novelty for each in Doubting(Settings()).run(random_stream(0))} == {0.5}
+
+
 def test_an_admitted_article_is_weighed_as_a_decided_one():
     documents = random_stream(0)
     decided = [verdict.member for verdict in method_of().run(documents)]
@@ -143,7 +158,7 @@ def test_identical_articles_make_one_event_unless_the_rule_forbids_it(rule, even
     assert len(record_of(method_of(publisher_rule=rule), documents).events) == events
 
 
-def test_memory_stays_level_over_months_of_new_words():
+def test_memory_stays_level_over_months_of_new_words(tight_arrays):
     method, daily, sizes = method_of(), random_stream(0, size=8, days=1, late=0), []
 
     def months():
@@ -155,7 +170,7 @@ def test_memory_stays_level_over_months_of_new_words():
                 yield replace(
                     each, number=100 * day + each.number, time=day * DAY, features=features
                 )
-            sizes.append(len(pickle.dumps((method._window, method._events))))
+            sizes.append(len(pickle.dumps(method._window)))
 
     list(method.run_in_time_order(months()))
     assert max(sizes[90:]) < 1.1 * max(sizes[:60])
@@ -186,17 +201,10 @@ def test_articles_move_but_never_a_seed_nor_into_or_out_of_a_corrected_event():
     assert moves > 5
 
 
-def test_a_restart_changes_nothing_in_two_languages_with_an_encoders_vectors(monkeypatch):
-    def mixed(seed):
-        chance = random.Random(seed)
-        for each in random_stream(seed):
-            terms = array("q", each.features.tokens)
-            terms[1::2] = array("q", [sound_of(f"Name{term}"[::-1].title()) for term in terms[::2]])
-            vector = bytes(sum(term % 32 == axis for term in terms[::2]) for axis in range(32))
-            language = chance.choice(["en", "pl"])
-            yield replace(each, features=Features(language, terms.tobytes(), 2, 2, vector))
-
-    monkeypatch.setattr("newsfold.testing.random_stream", lambda seed: list(mixed(seed)))
+def test_a_restart_changes_nothing_in_two_languages_with_an_encoders_vectors(
+    monkeypatch, tight_arrays
+):
+    monkeypatch.setattr("newsfold.testing.random_stream", mixed_stream)
     check_restarts(C3M, encoder="default")
 
 

@@ -6,17 +6,12 @@ import random
 import numpy as np
 import pytest
 
-from newsfold.clustering.c3m import postings, weighing
-from newsfold.clustering.c3m.window import Window
+from newsfold.clustering.c3m import postings
+from newsfold.clustering.c3m.members import MOST_STEMS
 from newsfold.clustering.types import DAY, Document
 from newsfold.clustering.vectors import unpack, weights_of
 from newsfold.text.features import Features
-from tests.clustering.streams import random_stream
-
-
-def admitted(window, document):
-    window.make_room(1, 0)
-    return window.admit(document)
+from tests.clustering.streams import method_of, random_stream
 
 
 def expected_weights(document, earlier, binary):
@@ -39,33 +34,31 @@ def test_weights_follow_the_formula_within_each_language_and_in_any_order(binary
     documents, chance = random_stream(3, size=200), random.Random(0)
     for document in documents:
         document.features = Features(chance.choice(["en", "hr"]), document.features.tokens, 3, 2)
-    window = Window(2, DAY, binary=binary, encoded=False)
+    method = method_of(window_days=2, weighting="binary" if binary else "weighted")
     for index, document in enumerate(documents):
-        found = weights_of(admitted(window, document)[1].vector)
+        found = weights_of(method.admit(document).vector)
         assert found == pytest.approx(
             expected_weights(document, documents[:index], binary), abs=1e-4
         )
 
 
 def test_a_stored_article_comes_back_with_the_same_entries_and_figures():
-    first, second = (Window(2, DAY, binary=False, encoded=False) for _ in range(2))
-    members = [admitted(first, document)[1] for document in random_stream(0)]
+    first, second = method_of(), method_of()
+    members = first.admit_all(random_stream(0))
     for member in members:
-        second.make_room(1, 0)
         second.count(member)
+    second.decide_all([])
+    expected, found = first._window.arrays, second._window.arrays
     for name in ("numbers", "times", "figures"):
-        found, expected = (getattr(each.arrays, name)[: len(members)] for each in (second, first))
-        np.testing.assert_array_equal(found, expected)
-    used = first.arrays.used[postings.ENTRIES_USED]
-    for name in ("weight", "marks", "grade"):
         np.testing.assert_array_equal(
-            *(each.arrays.entries[name][:used] for each in (first, second))
+            *(getattr(each, name)[: len(members)] for each in (found, expected))
         )
+    used = expected.used[postings.ENTRIES_USED]
+    for name in ("weight", "marks", "grade"):
+        np.testing.assert_array_equal(*(each.entries[name][:used] for each in (found, expected)))
 
 
 def test_an_endless_article_is_cut_to_fit():
     features = Features.of_counts(dict.fromkeys(range(1, 5000), 1))
-    member = admitted(Window(2, DAY, binary=False, encoded=False), Document(1, 0, None, features))[
-        1
-    ]
-    assert len(unpack(member.vector).terms) == weighing.MOST_STEMS
+    member = method_of().admit(Document(1, 0, None, features))
+    assert len(unpack(member.vector).terms) == MOST_STEMS
