@@ -14,7 +14,7 @@ from events.selectors.descriptions import described_events, described_stories
 from events.selectors.languages import language_choices
 from events.selectors.match_counts import MatchTable
 from events.selectors.periods import range_period
-from events.selectors.search import Filters, matches, written_boundary
+from events.selectors.search import Filters, ids_between, matches, written_boundary
 from events.selectors.search_results import GROUPINGS
 from events.selectors.subjects import NO_SUCH_SUBJECT, shared_subjects
 from newsfold.text.language import language_code, language_name
@@ -106,8 +106,11 @@ class SearchForm(RangeForm):
         names = ("from", "to", "publisher", "language", "topic", "event", "story", "subject")
         return Filters(*(self.cleaned_data[name] for name in names))
 
-    def table(self) -> MatchTable:
-        return MatchTable.of(self.stream, matches(self.stream, self.query(), self.filters()))
+    def table(self, *, with_stories: bool = True) -> MatchTable:
+        filters = self.filters()
+        ids = ids_between(self.stream, filters.start, filters.end) if self.whole_query() else None
+        found = matches(self.stream, self.query(), filters, ids)
+        return MatchTable.of(self.stream, found, with_stories=with_stories)
 
     def _current(self, name: str, rows: Any) -> int | None:
         """One that was merged stands for the one that took it in."""

@@ -19,6 +19,7 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 Column = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Ids = Column | Iterable[int]
+IdRange = tuple[int, int]  # Both ends are in it.
 
 
 class Among(Func):
@@ -110,6 +111,10 @@ def column_of(listed: str | None) -> Column:
 
 def column_from(ids: Ids) -> Column:
     return ids.astype(np.int64) if isinstance(ids, np.ndarray) else np.fromiter(ids, np.int64)
+
+
+def range_of(ids: Column) -> IdRange:
+    return (int(ids.min()), int(ids.max())) if len(ids) else (0, 0)
 
 
 def distinct(values: Column) -> Column:

@@ -14,6 +14,7 @@ from events.selectors.intervals import UNITS, TooManyIntervals, intervals
 from events.selectors.match_counts import MatchTable, Totals
 from events.selectors.periods import ONE_DAY, Period, midnight, range_period
 from events.selectors.publishers import publisher_names
+from events.selectors.search import ids_between
 from events.selectors.subjects import subject_labels, subject_matches
 
 MOST_COMPARED = 5
@@ -66,7 +67,7 @@ class Comparison:
             )
         self.intervals = intervals(period.start, period.end, stream.zone, unit)
         self.spans = self.intervals.within(period.start, period.end)
-        labels = subject_labels(subjects)
+        labels, self._ids = subject_labels(subjects), ids_between(stream, period.start, period.end)
         self.subjects = [self._counted(subject, labels[subject.pk]) for subject in subjects]
 
     def share(self, compared: ComparedSubject, measure: Measure) -> float | None:
@@ -87,7 +88,7 @@ class Comparison:
         return sorted(rows, key=lambda row: (-sum(c.articles for c in row.subjects), row.name))
 
     def _counted(self, subject: Subject, label: str) -> ComparedSubject:
-        found = subject_matches(subject).filter(self.period.condition())
+        found = subject_matches(subject, self._ids).filter(self.period.condition())
         table = MatchTable.of(self.stream, found, with_stories=False)
         volume = table.over_time(self.intervals)
         return ComparedSubject(subject, label, table.totals(), volume, table)

@@ -6,8 +6,9 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import F, Min, Q, QuerySet
-from django.db.models.functions import Left
+from django.db.models import F, Min, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce, Left
+from django.db.models.lookups import Exact
 
 from events.models import (
     Article,
@@ -131,8 +132,12 @@ def _as_of(
     """Each owner's last row up to `day`. With `or_first`, one that began later gives its first."""
     if day is None:
         return {getattr(row, owner): row for row in rows.filter(is_latest=True)}
+    # A long story has a row for each of its days, of which only one is wanted.
+    key = "story" if rows.model is StoryDescription else "event"
+    days = rows.model.objects.filter(**{key: OuterRef(key)}).values("day")
+    last, first = days.filter(day__lte=day).order_by("-day")[:1], days.order_by("day")[:1]
     found: dict[int, Any] = {}
-    for row in rows.order_by("day"):
+    for row in rows.filter(Exact(Coalesce(last, first), F("day"))).order_by("day"):
         if row.day <= day or (or_first and getattr(row, owner) not in found):
             found[getattr(row, owner)] = row
     return found

@@ -223,9 +223,12 @@ class Front:
     def _languages(self, story: StoryCoverage) -> list[LanguageGroup]:
         """The language with most publishers comes first, and within it the earliest publisher."""
         names: dict[str, dict[str, None]] = defaultdict(dict)
-        for row in sorted(story.own_articles, key=attrgetter("time")):
-            if name := self._reader.publisher_names.get(row.publisher):
-                names[canonical(row.language)][name] = None
+        in_order = sorted(story.own_articles, key=attrgetter("time"))
+        for language, publisher in dict.fromkeys(
+            map(attrgetter("language", "publisher"), in_order)
+        ):
+            if name := self._reader.publisher_names.get(publisher):
+                names[canonical(language)][name] = None
         groups = (LanguageGroup(language, list(some)) for language, some in names.items())
         return sorted(groups, key=lambda group: -len(group.publishers))
 

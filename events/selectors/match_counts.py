@@ -10,11 +10,12 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import QuerySet, Value
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from events.models import Membership, Stream
 from events.selectors.columns import EPOCH, Column, Microseconds, distinct, read_columns, tally
+from events.selectors.event_facts import stories_of
 from events.selectors.intervals import Intervals, intervals
 
 
@@ -39,15 +40,18 @@ class MatchTable:
     def of(
         cls, stream: Stream, memberships: QuerySet[Membership], *, with_stories: bool = True
     ) -> "MatchTable":
-        """Stories take a look-up for each article. Without them, every story is absent."""
+        """Stories take a look-up for each event. Without them, every story is absent."""
         columns = read_columns(
             memberships,
             articles="article",
             times=Microseconds("time"),
             publishers=Coalesce("publisher", 0),
             events="event",
-            stories=Coalesce("event__story", 0) if with_stories else Value(0),
         )
+        columns["stories"] = np.zeros_like(columns["events"])
+        if with_stories:
+            events, event_of_row = np.unique(columns["events"], return_inverse=True)
+            columns["stories"] = stories_of(events)[event_of_row]
         return cls.ordered(**columns)
 
     @classmethod

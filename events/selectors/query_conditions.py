@@ -5,9 +5,12 @@ from functools import cached_property, reduce
 from itertools import filterfalse
 from operator import and_, or_
 
+from django.db import connection
 from django.db.models import Q
+from django.db.models.expressions import RawSQL
 
 from events.models import Stream
+from events.selectors.columns import IdRange
 from events.selectors.descriptions import events_on_topic
 from events.store import search_index
 from events.store.bulk import among
@@ -23,13 +26,14 @@ from newsfold.text.query import (
 
 
 class QueryConditions:
-    def __init__(self, stream: Stream) -> None:
-        self.stream = stream
+    def __init__(self, stream: Stream, ids: IdRange | None = None) -> None:
+        """With `ids`, its conditions hold true only of the articles in that range."""
+        self.stream, self._ids = stream, ids
 
     def of(self, condition: Condition) -> Q:
         match condition:
             case _ if search_index.can_answer(condition):
-                return Q(article__in=search_index.satisfying(condition, self._stemmings))
+                return Q(article__in=self._found_in_index(condition))
             case AllOf(parts):
                 return reduce(and_, map(self.of, _gathered(parts, AllOf, search_index.can_narrow)))
             case AnyOf(parts):
@@ -48,6 +52,14 @@ class QueryConditions:
 
     def publishers_called(self, term: FromPublisher) -> set[int]:
         return {pk for pk, name in self._publisher_names if term.is_among([name])}
+
+    def _found_in_index(self, condition: Condition) -> RawSQL:
+        """PostgreSQL reads each match's entry, but can skip those whose ids are out of range."""
+        found = search_index.satisfying(condition, self._stemmings)
+        if self._ids is None or connection.vendor != "postgresql":
+            return found
+        within = f"SELECT article_id FROM ({found.sql}) AS found WHERE article_id BETWEEN %s AND %s"
+        return RawSQL(within, [*found.params, *self._ids])
 
     @cached_property
     def _publisher_names(self) -> list[tuple[int, str]]:

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, tzinfo
 
-from django.db.models import QuerySet
+from django.db.models import Count, Max, Min, QuerySet
 from django.urls import reverse
 from django.utils.http import urlencode
 
 from events.models import Membership, Stream, Subject
+from events.selectors.columns import IdRange
 from events.selectors.periods import ONE_DAY
 from events.selectors.query_conditions import QueryConditions
-from newsfold.text.query import FromPublisher, InLanguage, OnTopic, Query, parse_query
+from newsfold.text.query import AllOf, FromPublisher, InLanguage, OnTopic, Query, parse_query
+
+MOST_RANGED = 200_000
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,12 @@ NO_FILTERS = Filters()
 
 
 def matches(
-    stream: Stream, query: Query | None, filters: Filters = NO_FILTERS
+    stream: Stream, query: Query | None, filters: Filters = NO_FILTERS, ids: IdRange | None = None
 ) -> QuerySet[Membership]:
-    """In no order, muted articles too. With no query, every article that passes the filters."""
+    """In no order, muted articles too. With no query, every article that passes the filters.
+
+    Where the articles' `ids` are known to lie in a range, a common word is found much sooner.
+    """
     terms = [
         query and query.root,
         filters.subject and parse_query(filters.subject.query).root,
@@ -50,12 +56,24 @@ def matches(
         "publisher": filters.publisher,
         "event": filters.event,
         "event__story": filters.story,
+        "pk__range": ids,
     }
-    conditions = QueryConditions(stream)
-    return stream.memberships.filter(
-        *(conditions.of(term) for term in terms if term),
-        **{name: value for name, value in lookups.items() if value is not None},
+    found = stream.memberships.filter(**{name: v for name, v in lookups.items() if v is not None})
+    # As one condition, the query and the subject share one search of the index.
+    asked = tuple(term for term in terms if term)
+    whole = asked[0] if len(asked) == 1 else AllOf(asked)
+    return found.filter(QueryConditions(stream, ids).of(whole)) if asked else found
+
+
+def ids_between(stream: Stream, start: datetime | None, end: datetime | None) -> IdRange | None:
+    """The range of a period's articles, for `matches`. None if it is too long to gain by that."""
+    if start is None:
+        return None
+    within = stream.memberships.filter(time__gte=start, **({"time__lt": end} if end else {}))
+    found = within.order_by("time")[:MOST_RANGED].aggregate(
+        low=Min("pk", default=0), high=Max("pk", default=0), size=Count("pk")
     )
+    return (found["low"], found["high"]) if found["size"] < MOST_RANGED else None
 
 
 def unknown_publishers(stream: Stream, query: Query) -> list[str]:

@@ -9,7 +9,7 @@ from django.utils.http import urlencode
 
 from events.models import Subject
 from events.selectors.article_table import ArticleTable
-from events.selectors.columns import is_among, read_columns
+from events.selectors.columns import is_among, range_of, read_columns
 from events.selectors.subjects import subject_matches
 from newsfold.text.language import canonical
 
@@ -37,8 +37,8 @@ class Selection:
         """The subject's articles, or all if there is none. The table holds those `within`."""
         if self.subject is None:
             return table
-        found = read_columns(subject_matches(self.subject).filter(within), ids="article")
-        return table.where(is_among(table.ids, found["ids"]))
+        found = subject_matches(self.subject, range_of(table.ids)).filter(within)
+        return table.where(is_among(table.ids, read_columns(found, ids="article")["ids"]))
 
     @property
     def filters(self) -> dict[str, list[str]]:

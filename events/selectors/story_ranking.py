@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 
 from events.selectors.article_table import ArticleTable
-from events.selectors.columns import Column, commonest, distinct_counts, highest, is_among
+from events.selectors.columns import Column, Mask, commonest, distinct_counts, highest, is_among
 from events.selectors.coverage import Coverage, covering_articles, gather
 from events.selectors.event_facts import EventFacts
 from events.selectors.story_coverage import StoryCoverage
@@ -30,9 +30,7 @@ class StoryRanking:
         self._story_of_row = rows = story_of_event[events]
         self._is_copy, size = facts.are_copies(table), len(self._ids)
         self._topics = commonest(rows, facts.topics[events], size)
-        self._publishers = _publisher_counts(rows, table.publishers, size)
-        own = _publisher_counts(rows[~self._is_copy], table.publishers[~self._is_copy], size)
-        articles, latest = np.bincount(rows, minlength=size), highest(rows, table.numbers, size)
+        own, self._publishers, articles, latest = _weights(rows, table, self._is_copy, size)
         order = _descending(own, np.bincount(story_of_event), self._publishers, articles, latest)
         # An event with no story was merged a moment ago, and is left to the next reading.
         order = order[self._ids[order] > 0]
@@ -62,17 +60,33 @@ class StoryRanking:
         events: dict[int, Coverage] = defaultdict(dict)
         for event, articles in gather(covering_articles(table)).items():
             events[story_of[event]][event] = articles
+        ids, event_of_row = np.unique(table.events, return_inverse=True)
+        weights = _weights(event_of_row, table, self._is_copy[rows], len(ids))
+        developments = defaultdict(list)
+        for event in ids[_descending(*weights)].tolist():
+            developments[story_of[event]].append(event)
         copies = set(table.ids[self._is_copy[rows]].tolist())
+        topics = [self._topic_keys[topic] for topic in self._topics[places].tolist()]
         return [
-            StoryCoverage(story, self._topic_keys[self._topics[place]], events[place], copies)
-            for story, place in zip(story_ids, places.tolist(), strict=True)
+            StoryCoverage(story, topic, events[place], developments[place], copies)
+            for story, topic, place in zip(story_ids, topics, places.tolist(), strict=True)
         ]
 
 
-def _publisher_counts(stories: Column, publishers: Column, size: int) -> Column:
+def _weights(groups: Column, table: ArticleTable, is_copy: Mask, size: int) -> list[Column]:
+    """Each group's publishers with a report of their own, publishers, articles and last number."""
+    return [
+        _publisher_counts(groups[~is_copy], table.publishers[~is_copy], size),
+        _publisher_counts(groups, table.publishers, size),
+        np.bincount(groups, minlength=size),
+        highest(groups, table.numbers, size),
+    ]
+
+
+def _publisher_counts(groups: Column, publishers: Column, size: int) -> Column:
     """Articles with no publisher count as one, if there is no other."""
     return np.maximum(
-        distinct_counts(stories, publishers, size), np.bincount(stories, minlength=size) > 0
+        distinct_counts(groups, publishers, size), np.bincount(groups, minlength=size) > 0
     )
 
 

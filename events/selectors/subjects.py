@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 
 from events.models import Membership, Stream, Subject
+from events.selectors.columns import IdRange
 from events.selectors.search import Filters, matches
 
 # One answer serves both cases, so that nobody learns which subjects exist.
@@ -41,9 +42,9 @@ def subject_labels(subjects: Collection[Subject]) -> dict[int, str]:
     return {subject.pk: subject.name for subject in subjects} | owned
 
 
-def subject_matches(subject: Subject) -> QuerySet[Membership]:
+def subject_matches(subject: Subject, ids: IdRange | None = None) -> QuerySet[Membership]:
     """Muted articles are among them, as in a search."""
-    return matches(subject.stream, None, Filters(subject=subject))
+    return matches(subject.stream, None, Filters(subject=subject), ids)
 
 
 def _by_name(subjects: QuerySet[Subject]) -> QuerySet[Subject]:

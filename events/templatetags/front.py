@@ -1,9 +1,10 @@
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, tzinfo
 from html import escape
 from typing import Any
 
 from django import template
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -11,7 +12,7 @@ from events.pages.addresses import Address
 from events.pages.sparklines import HEIGHT, TimeAxis, outline
 from events.selectors.period_cards import Line
 from events.selectors.periods import Period
-from events.templatetags.news import moment
+from events.templatetags.news import moment_in
 
 PUBLISHERS_NAMED = 12
 
@@ -30,14 +31,20 @@ def moved(address: Address, path: str, period: str = "") -> Address:
 
 
 @register.filter
+def worded(lines: Iterable[Line], period: Period) -> list[tuple[Line, SafeString, SafeString]]:
+    """Each with its link and its facts. A template would take long over a week's thousand."""
+    zone = timezone.get_current_timezone()
+    return [(line, headline_link(line), line_facts(line, period, zone)) for line in lines]
+
+
+@register.filter
 def headline_link(line: Line) -> SafeString:
-    """This and `line_facts` are not templates, since a week's page has a thousand lines."""
     attributes = f'href="/events/{line.id:d}/" dir="auto" lang="{escape(line.language)}"'
     return SafeString(f"<a {attributes}>{escape(line.headline)}</a>")
 
 
 @register.filter
-def line_facts(line: Line, period: Period) -> SafeString:
+def line_facts(line: Line, period: Period, zone: tzinfo | None = None) -> SafeString:
     """Who carries a development, and since when."""
     names, first = line.publishers, line.first_reported
     named = escape(", ".join(names[:PUBLISHERS_NAMED]))
@@ -46,7 +53,8 @@ def line_facts(line: Line, period: Period) -> SafeString:
     else:
         carriers = named and f"<bdi>{named}</bdi>"
     since = "since " if first < period.start else ""
-    return SafeString(f"{carriers} <span>{since}{moment(first, period)}</span>")
+    moment = moment_in(zone or timezone.get_current_timezone(), first, period)
+    return SafeString(f"{carriers} <span>{since}{moment}</span>")
 
 
 @register.simple_tag

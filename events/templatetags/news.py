@@ -1,4 +1,4 @@
-from datetime import datetime, time
+from datetime import datetime, time, tzinfo
 from typing import Any
 
 from django import template
@@ -36,7 +36,11 @@ def counted(number: int, noun: str) -> str:
 @register.filter
 def moment(value: datetime, period: Period | None = None) -> str:
     """A time in the page's zone, without what goes without saying in `period`."""
-    local = value.astimezone(zone := timezone.get_current_timezone())
+    return moment_in(timezone.get_current_timezone(), value, period)
+
+
+def moment_in(zone: tzinfo, value: datetime, period: Period | None) -> str:
+    local = value.astimezone(zone)
     # Publishers that give only a date are stored at midnight.
     clock = "" if local.time() == time.min else f"{local.hour:02}:{local.minute:02}"
     year = (period.start.astimezone(zone) if period else datetime.now(zone)).year

@@ -5,8 +5,9 @@ from typing import Any, TypeVar, cast
 from django.contrib.auth.models import User
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.template import Engine, RequestContext
 from django.utils import timezone
 from django.utils.translation.trans_real import parse_accept_lang_header
 
@@ -60,6 +61,19 @@ def story_view(view: View) -> View:
             return view(request, found, **arguments)
 
     return with_story
+
+
+def render_page(
+    request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    """As Django's `render`, which leaves the context in a cycle of references.
+
+    The thousands of objects behind a large page would then wait for the garbage collector, and
+    hold up some later request for a tenth of a second.
+    """
+    page = RequestContext(request)
+    with page.push(context):
+        return HttpResponse(Engine.get_default().get_template(template).render(page), status=status)
 
 
 def user_of(request: HttpRequest) -> User:

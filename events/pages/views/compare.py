@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from events.models import Stream, Subject
@@ -13,7 +12,7 @@ from events.pages.comparison_files import TABLES, comparison_file
 from events.pages.forms import RangeForm
 from events.pages.search_form import input_type
 from events.pages.time_charts import Series, Span, span_label, volume_chart
-from events.pages.views.common import ids_in, page_of, stream_view
+from events.pages.views.common import ids_in, page_of, render_page, stream_view
 from events.selectors.comparison import (
     MEASURES,
     MOST_COMPARED,
@@ -78,7 +77,9 @@ def compare_page(request: HttpRequest, stream: Stream) -> HttpResponse:
     }
     if comparison:
         context |= _figures(request, comparison, form.cleaned_data["measure"] or "articles")
-    return render(request, "subjects/compare.html", context, status=400 if form.errors else 200)
+    return render_page(
+        request, "subjects/compare.html", context, status=400 if form.errors else 200
+    )
 
 
 def _comparison(form: CompareForm, subjects: Sequence[Subject]) -> Comparison | None:

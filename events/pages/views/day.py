@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
@@ -16,7 +16,7 @@ from events.pages.filters import language_links, subject_links, topic_links
 from events.pages.forms import PeriodForm
 from events.pages.live import unchanged, version_of
 from events.pages.sparklines import TimeAxis
-from events.pages.views.common import ids_in, page_of, reader_language, stream_view
+from events.pages.views.common import ids_in, page_of, reader_language, render_page, stream_view
 from events.selectors.addresses import home_stream
 from events.selectors.front import Front, backlog
 from events.selectors.periods import (
@@ -44,7 +44,7 @@ def home(request: HttpRequest) -> HttpResponseBase:
     if stream := home_stream():
         return period_page(request, stream=stream.name)
     context = {"version": "none", "poll": request.path}
-    return unchanged(request, "none") or render(request, "pages/empty.html", context)
+    return unchanged(request, "none") or render_page(request, "pages/empty.html", context)
 
 
 @reading_page
@@ -64,7 +64,7 @@ def period_page(
     period = _period_in_path(stream, day, week) or period_asked(request, form, visit)
     context = {"stream": stream, "version": version, "backlog": _backlog(request, stream)}
     if period is None:
-        return render(request, "pages/empty.html", context | {"poll": request.path})
+        return render_page(request, "pages/empty.html", context | {"poll": request.path})
     selection, seen = selection_in(request, stream), visit and visit.number
     front = Front(stream, period, selection, seen, reader_language(request))
     here = Address.keeping(request.GET, *_place_of(stream, period))
@@ -72,7 +72,7 @@ def period_page(
     if (rest := request.GET.get("rest")) in front.rest:
         return _folded_stories(request, front, rest, context)
     context |= {"form": form, "visit": visit} | _front_page(request, front, here, visit, now)
-    return render(request, "pages/day.html", context, status=200 if form.is_valid() else 400)
+    return render_page(request, "pages/day.html", context, status=200 if form.is_valid() else 400)
 
 
 def visit_asked(request: HttpRequest, stream: Stream) -> LastVisit | None:
@@ -168,7 +168,7 @@ def _folded_stories(
 ) -> HttpResponse:
     page = page_of(request, front.rest[rest], FOLDED_A_PAGE)
     context |= {"page": page, "stories": front.shown(list(page), 1), "rest": rest}
-    return render(request, "pages/rest.html", context)
+    return render_page(request, "pages/rest.html", context)
 
 
 def _backlog(request: HttpRequest, stream: Stream) -> dict[str, int] | None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
@@ -11,7 +11,7 @@ from events.accounts.access import reading_page
 from events.models import Event
 from events.pages.search_form import SearchForm
 from events.pages.time_charts import growth_chart
-from events.pages.views.common import event_view, ids_in, page_of, reader_language
+from events.pages.views.common import event_view, ids_in, page_of, reader_language, render_page
 from events.selectors.cards import Card
 from events.selectors.history import history_lines
 from events.selectors.reasons import explain
@@ -55,7 +55,7 @@ def event_page(request: HttpRequest, event: Event) -> HttpResponse:
     }
     if request.user.has_perm("events.correct_event"):
         context |= {"may_correct": True, "history": history_lines(event)}
-    return render(request, "pages/event.html", context)
+    return render_page(request, "pages/event.html", context)
 
 
 def _in_its_story(event: Event, language: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
@@ -15,7 +15,7 @@ from events.accounts.access import reading_page
 from events.models import Stream
 from events.pages.forms import PeriodForm
 from events.pages.time_charts import Series, volume_chart
-from events.pages.views.common import ids_in, page_of, reader_language, stream_view
+from events.pages.views.common import ids_in, page_of, reader_language, render_page, stream_view
 from events.selectors.intervals import intervals
 from events.selectors.periods import latest_week
 from events.selectors.publisher_profile import Copy, LoneEvent, PublisherProfile
@@ -74,7 +74,9 @@ def publishers_page(request: HttpRequest, stream: Stream) -> HttpResponse:
     if request.user.has_perm("events.change_publisher"):
         context |= {"may_merge": True, "suggestions": suggested_merges(stream)}
         context["merges"] = merges_made(stream)
-    return render(request, "pages/publishers.html", context, status=200 if form.is_valid() else 400)
+    return render_page(
+        request, "pages/publishers.html", context, status=200 if form.is_valid() else 400
+    )
 
 
 class ArticleLine(NamedTuple):
@@ -106,7 +108,7 @@ def publisher_page(request: HttpRequest, stream: Stream, pk: int) -> HttpRespons
         template, shown = "publishers/list.html", _listing(request, profile, name)
     else:
         template, shown = "publishers/publisher.html", _overview(request, profile)
-    return render(request, template, context | shown, status=200 if form.is_valid() else 400)
+    return render_page(request, template, context | shown, status=200 if form.is_valid() else 400)
 
 
 def _overview(request: HttpRequest, profile: PublisherProfile) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from datetime import UTC, datetime, timedelta
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils import timezone
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
@@ -15,7 +14,7 @@ from events.pages.filters import language_links, subject_links, topic_links
 from events.pages.forms import MomentForm
 from events.pages.live import unchanged, version_of
 from events.pages.sparklines import TimeAxis
-from events.pages.views.common import reader_language, stream_view
+from events.pages.views.common import reader_language, render_page, stream_view
 from events.selectors.front import MOST_ARTICLES_RENEWED
 from events.selectors.rising import Rising, rising_moment
 from newsfold.stories.rising import DAY
@@ -56,7 +55,9 @@ def rising_page(request: HttpRequest, stream: Stream) -> HttpResponse:
         "earlier": (earlier, _query(earlier)),
         "later": (later, _query(later)) if later <= latest else None,
     }
-    return render(request, "pages/rising.html", context, status=200 if form.is_valid() else 400)
+    return render_page(
+        request, "pages/rising.html", context, status=200 if form.is_valid() else 400
+    )
 
 
 def _query(moment: datetime) -> str:

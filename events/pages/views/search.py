@@ -9,7 +9,7 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
@@ -18,7 +18,7 @@ from events.models import Stream, Subject
 from events.pages.downloads import SEARCH_DOWNLOADS, TooManyRows
 from events.pages.search_form import SearchPageForm
 from events.pages.time_charts import match_chart
-from events.pages.views.common import page_of, stream_view
+from events.pages.views.common import page_of, render_page, stream_view
 from events.selectors import facets
 from events.selectors.match_counts import MatchTable
 from events.selectors.search import NO_FILTERS, unknown_publishers, written_boundary
@@ -39,9 +39,10 @@ def search_page(request: HttpRequest, stream: Stream) -> HttpResponseBase:
     form = SearchPageForm(stream, request.GET, subjects=visible_subjects(stream, request.user))
     if not form.is_valid() or (not form.query() and form.filters() == NO_FILTERS):
         return _page(request, form)
-    table = form.table()
     if request.GET.get("part") == "facets":
-        return render(request, "pages/search_facets.html", _later_facets(form, table))
+        table = form.table(with_stories=False)
+        return render_page(request, "pages/search_facets.html", _later_facets(form, table))
+    table = form.table()
     if download := SEARCH_DOWNLOADS.get(request.GET.get("download", "")):
         # A public site shows quotations to anyone, but whole texts only to its accounts.
         if not request.user.is_authenticated:
@@ -58,7 +59,7 @@ def _page(
     request: HttpRequest, form: SearchPageForm, found: dict[str, Any] | None = None
 ) -> HttpResponse:
     context = {"stream": form.stream, "form": form, **(found or {})}
-    return render(request, "pages/search.html", context, status=400 if form.errors else 200)
+    return render_page(request, "pages/search.html", context, status=400 if form.errors else 200)
 
 
 def _results(request: HttpRequest, form: SearchPageForm, table: MatchTable) -> dict[str, Any]:

@@ -6,14 +6,14 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.timezone import localdate
 from django.views.decorators.http import require_safe
 
 from events.accounts.access import reading_page
 from events.models import Story
 from events.pages.pulse import Peak, Pulse, pulse_of
-from events.pages.views.common import page_of, reader_language, story_view
+from events.pages.views.common import page_of, reader_language, render_page, story_view
 from events.selectors.history import story_history_lines
 from events.selectors.story_cards import StoryCard, story_card
 from events.selectors.story_publishers import silent_publishers, story_publishers
@@ -69,7 +69,7 @@ def story_page(request: HttpRequest, story: Story) -> HttpResponse:
     }
     if request.user.has_perm("events.correct_event"):
         context |= {"may_correct": True, "history": story_history_lines(story)}
-    return render(request, "pages/story.html", context)
+    return render_page(request, "pages/story.html", context)
 
 
 def _listing(
