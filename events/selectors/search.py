@@ -56,7 +56,8 @@ def matches(
         "publisher": filters.publisher,
         "event": filters.event,
         "event__story": filters.story,
-        "pk__range": ids,
+        "pk__gte": ids and ids[0],
+        "pk__lte": ids and ids[1],
     }
     found = stream.memberships.filter(**{name: v for name, v in lookups.items() if v is not None})
     # As one condition, the query and the subject share one search of the index.
