@@ -25,7 +25,7 @@ from events.background.jobs import Job
 from events.models import Delivery, Import, OwedAlert, Pending, Stream, Token, Watch
 from events.pipeline.importing import Importer, read_file
 from events.pipeline.tasks import cluster_pending, recluster_streams
-from events.store import descriptions
+from events.store import articles, descriptions, unindexed
 from events.store.bulk import chunks
 from events.store.imports import request_undo
 from events.uploads.tasks import import_uploads
@@ -37,6 +37,7 @@ TABLES = {
     "storing": ("article", "sighting", "pending"),
     "analysing": ("storedfeatures",),
     "placing": ("event", "story", "seed", "membership", "decision", "term", "storedfeatures"),
+    "indexing": ("searchentry", "unindexedrange"),
     "describing": ("eventdescription", "stalemark", "descriptioncursor"),
     "alerting": ("watch", "hit", "listedarticle", "owedalert", "delivery"),
     "undoing": ("article", "receipt", "membership", "import", "decision"),
@@ -45,7 +46,7 @@ TABLES = {
 # One of each comes first. The rest are drawn by these weights.
 FAULTS = {
     **{"storing": 2, "analysing": 5, "placing": 9, "describing": 6, "alerting": 8, "sending": 3},
-    **{"undoing": 3, "regrouping": 2, "mail down": 2, "webhook down": 2},
+    **{"indexing": 3, "undoing": 3, "regrouping": 2, "mail down": 2, "webhook down": 2},
     **{"Redis wiped": 1, "Redis down": 1},
 }
 BLOWS = {"process killed": 15, "PostgreSQL crashed": 4, "service killed": 1}
@@ -69,6 +70,7 @@ class Drill:
         self.receivers = cycle([webhook, mail])
 
     def run(self, rows: Rows, faults: int) -> None:
+        articles.MOST_INDEXED_AT_ONCE = 0  # The drill's small imports go the way of large ones.
         for stream in (self.news, self.mended):
             self.unsent[stream] = chunks(rows[FIRST_ROWS:], ROWS_A_POST)
             self._post(stream, rows[:FIRST_ROWS])
@@ -88,6 +90,8 @@ class Drill:
         match fault:
             case "storing":
                 self._break_storing()
+            case "indexing":
+                self._break_indexing()
             case "undoing" | "regrouping":
                 self._break_undoing(fault)
             case "sending":
@@ -121,6 +125,13 @@ class Drill:
             self._strike(stage, self._await(trap.caught, stage, job))
         self._correct()
 
+    def _break_indexing(self) -> None:
+        with self._trap("cluster", "indexing") as trap:
+            self._import(self.news, rows := self._next_rows(self.news))
+            self.posts[self.news].append(rows)
+            self._strike("indexing", self._await(trap.caught, "indexing", cluster_pending))
+        self._correct()
+
     def _break_sending(self, receiver: Receiver) -> None:
         """The message has arrived, but its sender dies before it hears so."""
         count = len(receiver.received)
@@ -134,7 +145,8 @@ class Drill:
 
     def _break_undoing(self, stage: str) -> None:
         rows = self._next_rows(self.mended)
-        mistaken = self._import(meddling.mistaken_rows(self.posts[self.mended][-1], rows))
+        mistakes = meddling.mistaken_rows(self.posts[self.mended][-1], rows)
+        mistaken = self._import(self.mended, mistakes)
         self._post(self.mended, rows)
         self._settle()
         with self._trap("evaluation", stage) as trap:
@@ -192,12 +204,12 @@ class Drill:
         if correction := meddling.correct_at_random(self.news.pk, self.rng):
             self.corrections.append(correction)
 
-    def _import(self, rows: Rows) -> Import:
-        path = self.stack.install.folder / "mistaken.jsonl"
+    def _import(self, stream: Stream, rows: Rows) -> Import:
+        path = self.stack.install.folder / "imported.jsonl"
         path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-        self.mended.refresh_from_db()
-        importer = Importer(self.mended)
-        importer.take([read_file(self.mended, path, {})], lambda count: None)
+        stream.refresh_from_db()
+        importer = Importer(stream)
+        importer.take([read_file(stream, path, {})], lambda count: None)
         return importer.results[0].file_import
 
     def _next_rows(self, stream: Stream) -> Rows:
@@ -228,6 +240,7 @@ class Drill:
         self._await(lambda: not undoing.exists(), "the undo", import_uploads)
         regrouping = Stream.objects.exclude(next_options=None)
         self._await(lambda: not regrouping.exists(), "re-clustering", recluster_streams)
+        self._await(lambda: not unindexed.waiting_streams(), "the index", cluster_pending)
         self._await(_all_is_described, "the descriptions", cluster_pending)
         self._await(_all_is_sent, "the alerts", send_alerts)
 

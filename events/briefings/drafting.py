@@ -55,14 +55,15 @@ def _draft_if_due(template: BriefingTemplate, now: datetime) -> None:
 
 
 def _must_wait(template: BriefingTemplate, moment: datetime, now: datetime) -> bool:
-    """A briefing that is mailed while articles still wait for their events would miss them."""
+    """A briefing that is mailed while articles wait for events or the index would miss them."""
     if not (template.noticed and moment <= template.noticed <= now):
         template.noticed = now
         BriefingTemplate.objects.filter(pk=template.pk).update(noticed=now)
     waited, stream = now - template.noticed, template.stream
     follows_outage = template.noticed - moment >= LATE and waited < LATE
     waiting = stream.pending.filter(set_aside=False, since__lt=now - BACKLOG)
-    return follows_outage or (waited < LONGEST_WAIT and waiting.exists())
+    is_behind = waiting.exists() or stream.unindexed.exists()
+    return follows_outage or (waited < LONGEST_WAIT and is_behind)
 
 
 @transaction.atomic

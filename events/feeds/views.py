@@ -22,6 +22,7 @@ from events.selectors.health import (
     current_health,
     is_clustering,
     streams_being_described,
+    streams_being_indexed,
     streams_being_linked,
 )
 from events.store import pending
@@ -46,6 +47,7 @@ def status(request: HttpRequest) -> HttpResponse:
     set_aside = Pending.objects.filter(set_aside=True).select_related("article", "stream")
     context = {
         "describing": streams_being_described(),
+        "indexing": streams_being_indexed(),
         "linking": streams_being_linked(),
         "outbox": outbox_state(),
         "failing_templates": BriefingTemplate.objects.exclude(failed=None).count(),

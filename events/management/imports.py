@@ -13,6 +13,7 @@ from rich.progress import Progress
 from events.models import DescriptionCursor, Import, Stream
 from events.pipeline.describing import describe_all
 from events.pipeline.importing import last_to_regroup, regroup_once_placed
+from events.pipeline.indexing import index_all
 from events.pipeline.linking import link_if_behind
 from events.pipeline.placing import Clusterer
 from events.pipeline.reclustering import recluster_if_asked
@@ -78,8 +79,9 @@ def await_events(stream: Stream, last_id: int, progress: Progress) -> bool:
     return True
 
 
-def await_descriptions(stream: Stream, progress: Progress) -> None:
-    progress.add_task("Describing", total=None)
+def await_index_and_descriptions(stream: Stream, progress: Progress) -> None:
+    progress.add_task("Indexing and describing", total=None)
+    index_all(stream.pk)
     if settings.CELERY_BROKER_URL:
         _wait_while_workers_describe(Stream.objects.get(pk=stream.pk))
     describe_all(stream.pk)

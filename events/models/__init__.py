@@ -6,7 +6,14 @@ too. Checking each of them would add about half to PostgreSQL's work in an impor
 
 from events.models.addresses import FormerMembership, FormerName
 from events.models.alerts import ConfirmationRequest, Delivery, Destination, OwedAlert, Subscription
-from events.models.articles import Article, Pending, SearchEntry, Sighting, StoredFeatures
+from events.models.articles import (
+    Article,
+    Pending,
+    SearchEntry,
+    Sighting,
+    StoredFeatures,
+    UnindexedRange,
+)
 from events.models.briefings import Briefing, BriefingMail, BriefingTemplate, Recipient
 from events.models.decisions import Decision
 from events.models.descriptions import (
@@ -73,6 +80,7 @@ __all__ = [
     "Subscription",
     "Term",
     "Token",
+    "UnindexedRange",
     "Upload",
     "Visit",
     "Watch",

@@ -140,3 +140,15 @@ class SearchEntry(models.Model):
 
     def __str__(self) -> str:
         return self.terms
+
+
+class UnindexedRange(models.Model):
+    """The ids of imported articles that were stored together, and wait for their search entries."""
+
+    stream = models.ForeignKey(Stream, models.CASCADE, related_name="unindexed")
+    first = models.BigIntegerField()
+    last = models.BigIntegerField()
+    position = models.BigIntegerField(help_text="The log's last line when they were stored.")
+
+    def __str__(self) -> str:
+        return f"Articles {self.first} to {self.last}"

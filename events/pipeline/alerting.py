@@ -22,7 +22,7 @@ from events.selectors.watches import (
     listed_among,
     watched_articles,
 )
-from events.store import descriptions
+from events.store import descriptions, unindexed
 from events.store.pending import DATABASE_TROUBLE
 from events.store.watches import NewMatches, copy_query, record_listing, skip_lines
 
@@ -48,7 +48,7 @@ def check_watches(seconds_allowed: float) -> bool:
 def look_back(watch: Watch) -> None:
     """List the stored events that qualify, with no alert. A new or changed watch starts so."""
     if (position := watch.position) is None:
-        position = Stream.objects.get(pk=watch.stream_id).last_decision
+        position = unindexed.last_searchable_line(watch.stream_id)
     listing = _listing(watch, earlier_events(watch, position), {})
     record_listing(watch, listing, position)
 
@@ -73,7 +73,8 @@ def qualifies(articles: Sequence[WatchedArticle], publishers_needed: int) -> boo
 
 def _behind() -> dict[tuple[Stream, int | None], list[Watch]]:
     behind = Q(position=None) | Q(position__lt=F("stream__last_decision"))
-    watches = Watch.objects.filter(behind).select_related("stream")
+    # A watch waits for the index, or it would pass over matches that cannot be found yet.
+    watches = Watch.objects.filter(behind, stream__unindexed=None).select_related("stream")
     groups = defaultdict(list)
     for watch in watches.order_by(F("position").asc(nulls_first=True), "pk"):
         # An event has a topic only once it is described.

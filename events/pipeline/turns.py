@@ -1,13 +1,14 @@
-"""Shares one worker's time between placing, which comes first, and describing."""
+"""Shares one worker's time between placing, which comes first, indexing and describing."""
 
 import time
 
 from events.pipeline.describing import NO_TRAFFIC, Traffic, describe_streams
+from events.pipeline.indexing import index_streams
 from events.pipeline.placing import Clusterer
 from events.store import pending
 
 # A worker that is asked to stop first finishes its job.
-DRAIN_SECONDS, DESCRIBE_SECONDS = 8, 1
+DRAIN_SECONDS, INDEX_SECONDS, DESCRIBE_SECONDS = 8, 1, 1
 # The events of a backlog are still growing, so most descriptions would have to be made again.
 SECONDS_BETWEEN_TURNS_IN_A_BACKLOG = 30
 # Once describing has caught up, it rests for this many times as long as that took, up to a limit.
@@ -24,20 +25,21 @@ class Worker:
         self._rests_until = 0.0
 
     def take_turn(self) -> bool:
-        """Place, then describe. Returns whether to go on at once; else a sweep finds the rest."""
+        """Returns whether to go on at once; else a sweep finds the rest."""
         has_more = self._clusterer.drain(DRAIN_SECONDS)
         if (start := time.monotonic()) < self._rests_until:
             return has_more
-        put_off, is_overdue = self._plan_describing()
+        put_off, is_overdue = self._plan()
         traffic = NO_TRAFFIC if has_more or is_overdue else NewArticles(self._clusterer)
-        if describe_streams(DESCRIBE_SECONDS, traffic, put_off):
+        is_indexing = index_streams(INDEX_SECONDS, traffic, put_off)
+        if describe_streams(DESCRIBE_SECONDS, traffic, put_off) or is_indexing:
             return True
         end = time.monotonic()
         self._rests_until = end + min(REST_FACTOR * (end - start), LONGEST_REST_SECONDS)
         return has_more
 
-    def _plan_describing(self) -> tuple[set[int], bool]:
-        """The streams that are not described now, and whether one with a backlog has its turn."""
+    def _plan(self) -> tuple[set[int], bool]:
+        """The streams that are only placed now, and whether one with a backlog has its turn."""
         now = time.monotonic()
         later = now + SECONDS_BETWEEN_TURNS_IN_A_BACKLOG
         turns = {pk: self._next_turns.get(pk, later) for pk in pending.streams_with_a_backlog()}

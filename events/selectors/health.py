@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from events.background.liveness import silent_queues
 from events.models import Decision, Heartbeat, Pending, StaleMark, Stream
-from events.store import pending
+from events.store import pending, unindexed
 
 STALLED_AFTER = timedelta(seconds=90)
 
@@ -50,6 +50,11 @@ def is_clustering() -> bool:
 
 def streams_being_linked() -> list[Stream]:
     return list(Stream.objects.filter(linked_until__isnull=False))
+
+
+def streams_being_indexed() -> list[tuple[Stream, int]]:
+    streams = Stream.objects.filter(pk__in=unindexed.waiting_streams())
+    return [(stream, unindexed.count(stream)) for stream in streams]
 
 
 def streams_being_described() -> list[tuple[Stream, int]]:

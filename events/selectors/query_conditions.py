@@ -12,7 +12,7 @@ from django.db.models.expressions import RawSQL
 from events.models import Stream
 from events.selectors.columns import IdRange
 from events.selectors.descriptions import events_on_topic
-from events.store import search_index
+from events.store import search_index, unindexed
 from events.store.bulk import among
 from newsfold.text.query import (
     AllOf,
@@ -39,7 +39,8 @@ class QueryConditions:
             case AnyOf(parts):
                 return reduce(or_, map(self.of, _gathered(parts, AnyOf, search_index.can_answer)))
             case Not(part):
-                return ~self.of(part)
+                # An article that has no entry yet would seem to lack every word.
+                return ~self.of(part) & self._is_indexed
             case FromPublisher():
                 # Both halves are needed for a negation to keep articles that have no publisher.
                 named = among(self.publishers_called(condition) or [0])
@@ -60,6 +61,10 @@ class QueryConditions:
             return found
         within = f"SELECT article_id FROM ({found.sql}) AS found WHERE article_id BETWEEN %s AND %s"
         return RawSQL(within, [*found.params, *self._ids])
+
+    @cached_property
+    def _is_indexed(self) -> Q:
+        return unindexed.is_indexed(self.stream)
 
     @cached_property
     def _publisher_names(self) -> list[tuple[int, str]]:

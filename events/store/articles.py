@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from events.models import Article, Import, MuteRule, Pending, Sighting, Stream
 from events.models.imports import STANDING
-from events.store import receipts, search_index
+from events.store import receipts, search_index, unindexed
 from events.store.bulk import FieldValues, among, chunks, insert_rows, reserve_ids, update_rows
 from events.store.descriptions import mark_articles
 from events.store.languages import new_languages
@@ -31,6 +31,8 @@ from newsfold.intake.language import language_among
 from newsfold.intake.repeats import possible_repeats
 
 ARTICLES_PER_COMMIT = 1000
+# An import of more articles is indexed after it is placed, so that its events come sooner.
+MOST_INDEXED_AT_ONCE = 5000
 _NO_KEYS = SoughtKeys([], [], [], [], [], [])
 
 # Sent inside the transaction that stores new articles, so that the pipeline can wake its job.
@@ -59,12 +61,14 @@ class _FirstLoad:
         is_surely_new = self._doubtful is not None and row.position not in self._doubtful
         return _NO_KEYS if is_surely_new else sought_keys(row.incoming, row.keys)
 
-    def store(self, rows: list[ReceivedRow], sought: list[SoughtKeys]) -> list[Stored]:
+    def store(
+        self, rows: list[ReceivedRow], sought: list[SoughtKeys], index_later: bool
+    ) -> list[Stored]:
         """The caller holds the intake lock."""
         if self._doubtful is not None and self._has_company():
             self._doubtful = None
             sought = list(map(self.sought, rows))
-        stored = _store(self._stream, rows, sought)
+        stored = _store(self._stream, rows, sought, index_later)
         if self._doubtful is not None:
             self._note_sightings()
         return stored
@@ -95,6 +99,7 @@ def store_articles(
     in_order = sorted(range(len(articles)), key=lambda at: time_of(articles[at], received))
     results: dict[int, Stored] = {}
     load = _FirstLoad(stream, articles)
+    index_later = len(imports) > MOST_INDEXED_AT_ONCE
     for chunk in chunks(in_order, ARTICLES_PER_COMMIT):
         rows = [
             ReceivedRow(
@@ -109,7 +114,7 @@ def store_articles(
         sought = list(map(load.sought, rows))
         with taking_in(stream.pk):
             _require_standing({row.file_import for row in rows if row.file_import})
-            stored = load.store(rows, sought)
+            stored = load.store(rows, sought, index_later)
             if any(result.outcome is Outcome.NEW for result in stored):
                 articles_stored.send(Stream)
         results.update(zip(chunk, stored, strict=True))
@@ -150,7 +155,9 @@ def is_muted(article: FieldValues, rules: Sequence[MuteRule]) -> bool:
     return any(rule.matches(*compared) for rule in rules)
 
 
-def insert_articles(stream: Stream, articles: Sequence[FieldValues]) -> list[int]:
+def insert_articles(
+    stream: Stream, articles: Sequence[FieldValues], index_later: bool = False
+) -> list[int]:
     """Store them as pending, and return their ids."""
     rules, now = list(stream.mute_rules.all()), timezone.now()
     languages = new_languages(stream, articles)
@@ -161,7 +168,10 @@ def insert_articles(stream: Stream, articles: Sequence[FieldValues]) -> list[int
     ]
     insert_rows(Article, rows)
     insert_rows(Pending, [{"article": pk, "stream": stream.pk, "since": now} for pk in ids])
-    search_index.add(rows)
+    if index_later:
+        unindexed.put_off(stream, ids)
+    else:
+        search_index.add(rows)
     return ids
 
 
@@ -190,14 +200,16 @@ def _require_standing(import_ids: set[int]) -> None:
         raise IntakeError(f"The import of {gone} was undone while it was being stored.")
 
 
-def _store(stream: Stream, rows: list[ReceivedRow], sought: list[SoughtKeys]) -> list[Stored]:
+def _store(
+    stream: Stream, rows: list[ReceivedRow], sought: list[SoughtKeys], index_later: bool
+) -> list[Stored]:
     register = _register_for(_sharing(stream, rows, sought))
     seen = [
         (row, register.recognise(row.incoming, row.keys, keys))
         for row, keys in zip(rows, sought, strict=True)
     ]
     new = [(row, found) for row, found in seen if found.outcome is Outcome.NEW]
-    ids = insert_articles(stream, article_values(stream, [row for row, _ in new]))
+    ids = insert_articles(stream, article_values(stream, [row for row, _ in new]), index_later)
     for pk, (_, found) in zip(ids, new, strict=True):
         found.article.id = pk
     receipts.record(seen)

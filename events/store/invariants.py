@@ -38,6 +38,7 @@ def violations(stream: Stream) -> Iterator[str]:
 def _of_articles(stream: Stream) -> dict[str, QuerySet[Any]]:
     articles, memberships = stream.articles, stream.memberships
     receipts = Receipt.objects.filter(article=OuterRef("pk"))
+    awaited = stream.unindexed.filter(first__lte=OuterRef("pk"), last__gte=OuterRef("pk"))
     same_publisher = Q(publisher=F("article__publisher")) | Q(
         publisher=None, article__publisher=None
     )
@@ -62,7 +63,9 @@ def _of_articles(stream: Stream) -> dict[str, QuerySet[Any]]:
         "articles hold rows of an import that was undone": articles.filter(
             Exists(receipts.filter(file_import__status__in=["undone", "replaced"]))
         ),
-        "articles are missing from the search index": articles.filter(search_entry=None),
+        "articles are missing from the search index": articles.filter(
+            ~Exists(awaited), search_entry=None
+        ),
         **_of_analysis(stream),
         "memberships disagree with their article or event": memberships.filter(~Exists(sound)),
     }

@@ -4,6 +4,8 @@ from django import template
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
+from events.models import Stream
+from events.store import unindexed
 from events.templatetags.news import query
 from newsfold.text.query_matching import MarkedText
 
@@ -27,3 +29,8 @@ def narrowed_to(context: template.Context, name: str, value: object, by: str = "
 @register.simple_tag(takes_context=True)
 def without(context: template.Context, names: Iterable[str]) -> str:
     return query(context, **dict.fromkeys(names, ""))
+
+
+@register.inclusion_tag("parts/unindexed.html")
+def unindexed_notice(stream: Stream) -> dict[str, int]:
+    return {"articles": unindexed.count(stream)}

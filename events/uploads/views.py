@@ -155,6 +155,7 @@ def _show_progress(request: HttpRequest, upload: Upload) -> HttpResponse:
         "stream": upload.stream,
         "clustered": max(upload.stored - left, 0),
         "working": storing or (left and upload.status == Upload.Status.DONE),
+        "indexing": made and made.stream.unindexed.exists(),
         "regrouping": made and is_regrouping(made),
         "refusals": Paginator(upload.refusals, REFUSALS_PER_PAGE).get_page(request.GET.get("page")),
         **understood(made.understanding if made else {}),

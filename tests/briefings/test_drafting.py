@@ -126,6 +126,15 @@ def test_after_an_outage_one_draft_covers_the_gap_once_the_backlog_is_placed(str
     assert (Briefing.objects.count(), marks()) == (2, {FLOOD: "New"})
 
 
+def test_a_draft_waits_while_an_import_is_indexed(stream, template):
+    stream.unindexed.create(first=1, last=1, position=0)
+    draft_due_briefings(NOON)
+    assert not Briefing.objects.exists()
+    stream.unindexed.all().delete()
+    draft_due_briefings(NOON + MINUTE)
+    assert Briefing.objects.count() == 1
+
+
 def test_a_failure_at_the_last_step_leaves_the_draft_owed(
     client, stream, template, editor, mailbox, monkeypatch
 ):

@@ -12,8 +12,8 @@ from events.management.imports import (
     INTERRUPTED,
     NO_WORKER,
     as_flags,
-    await_descriptions,
     await_events,
+    await_index_and_descriptions,
     await_regrouping,
     existing_import,
     revision_text,
@@ -128,7 +128,7 @@ def _cluster(importer: Importer, progress: Progress) -> str:
     placed = await_events(stream, max(ids, default=0), progress)
     if not (placed and await_regrouping(stream, progress)):
         return NO_WORKER
-    await_descriptions(stream, progress)
+    await_index_and_descriptions(stream, progress)
     if aside := ids.intersection(stream.pending.values_list("pk", flat=True)):
         return f"{len(aside):,} articles kept failing and were set aside; see them in the admin."
     return ""

@@ -12,6 +12,7 @@ from events.management.streams import add_stream_option, existing_stream
 from events.pages.search_form import SearchForm
 from events.selectors.export import exported_matches
 from events.selectors.search import unknown_publishers
+from events.store import unindexed
 from newsfold.export import MOST_WORKBOOK_ROWS, ExportedMatch, match_csv_lines, write_workbook
 
 
@@ -53,6 +54,8 @@ class Command(BaseCommand):
             self.stderr.write(f"No publisher has “{name}” in its name.")
         if pending := source.pending.count():
             self.stderr.write(f"{pending:,} articles are not clustered yet, and were not searched.")
+        if waiting := unindexed.count(source):
+            self.stderr.write(f"Up to {waiting:,} articles are not indexed yet, so not found.")
 
 
 def _write(output: Path, rows: Iterable[ExportedMatch], count: int) -> None:

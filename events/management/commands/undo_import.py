@@ -14,6 +14,7 @@ from events.management.options import plain_errors
 from events.management.output import progress_bars
 from events.management.streams import require_database
 from events.pipeline.describing import describe_all
+from events.pipeline.indexing import index_all
 from events.store.imports import request_undo, undo_import
 from newsfold.memory import rare_collections
 
@@ -34,6 +35,7 @@ class Command(BaseCommand):
                 undo_import(mistaken)
                 self.stdout.write(f"Undid import {number} ({mistaken}): {revision_text(mistaken)}.")
                 answered = await_regrouping(mistaken.stream, progress)
+                index_all(mistaken.stream_id)
                 describe_all(mistaken.stream_id)
         except KeyboardInterrupt:
             message = "Interrupted. Newsfold finishes the undo in the background when it runs."

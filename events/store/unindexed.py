@@ -1,0 +1,50 @@
+"""The articles of a large import, which get their events first and their search entries after."""
+
+from collections.abc import Sequence
+
+from django.db.models import F, Max, Min, Q, Sum
+
+from events.models import Article, Stream, UnindexedRange
+from events.store import search_index
+from events.store.locks import taking_in
+
+
+def put_off(stream: Stream, article_ids: Sequence[int]) -> None:
+    """Call in the transaction that stores them."""
+    if article_ids:
+        position = Stream.objects.values_list("last_decision", flat=True).get(pk=stream.pk)
+        stream.unindexed.create(first=article_ids[0], last=article_ids[-1], position=position)
+
+
+def index_oldest(stream_id: int) -> bool:
+    """Index one range. Returns whether there was one."""
+    with taking_in(stream_id):  # or an edit could replace an entry at the same time
+        if oldest := UnindexedRange.objects.filter(stream=stream_id).order_by("first").first():
+            # Not by stream as well: without statistics, PostgreSQL would read the whole stream.
+            within = Article.objects.filter(pk__range=(oldest.first, oldest.last))
+            ids = [pk for pk, stream in within.values_list("pk", "stream") if stream == stream_id]
+            search_index.renew(ids)
+            oldest.delete()
+    return oldest is not None
+
+
+def waiting_streams() -> list[int]:
+    return list(UnindexedRange.objects.values_list("stream", flat=True).distinct())
+
+
+def count(stream: Stream) -> int:
+    """At most this many of the stream's articles cannot be found yet."""
+    return stream.unindexed.aggregate(ids=Sum(F("last") - F("first") + 1, default=0))["ids"]
+
+
+def is_indexed(stream: Stream) -> Q:
+    """A condition on article ids. It leaves out every one that may have no entry."""
+    ends = stream.unindexed.aggregate(low=Min("first"), high=Max("last"))
+    return Q() if ends["low"] is None else Q(pk__lt=ends["low"]) | Q(pk__gt=ends["high"])
+
+
+def last_searchable_line(stream_id: int) -> int:
+    """A line of the log up to which every article is in the index."""
+    stream = Stream.objects.filter(pk=stream_id).annotate(waiting=Min("unindexed__position"))
+    last, waiting = stream.values_list("last_decision", "waiting").get()
+    return last if waiting is None else waiting
