@@ -21,6 +21,7 @@ from newsfold.text.features import Features
 
 HOUR = 3600
 TOPIC_TERMS = 24
+EVERY_DAY = range(10_000)
 RESTART_SEEDS = range(3)
 # The random streams span twelve days, so only windows this short ever let a day go.
 SHORT_WINDOWS = {"window_days": 2.5, "detection_window_days": 1}
@@ -99,7 +100,7 @@ def check_vectors(method: type[Method], **options: Any) -> None:
 
 
 def check_restarts(method: type[Method], **options: Any) -> None:
-    """Restarting, forgetting and corrections at random moments change no verdict."""
+    """Restarting, forgetting, pruning and corrections at random moments change no verdict."""
     for seed in RESTART_SEEDS:
         _replay_with_restarts(lambda: _online(method, options), seed)
 
@@ -166,6 +167,11 @@ class StoredEvents:
             del self.events[source.number]
         return chance.sample([source, target], 2)
 
+    def prune(self, chance: random.Random) -> set[int]:
+        """Delete one event with its articles, and return the days that lose something."""
+        event = self.events.pop(chance.choice(list(self.events)))
+        return {event.time // DAY, *(member.time // DAY for member in event.members)}
+
     def load(self, method: OnlineMethod, days: Collection[int], chance: random.Random) -> None:
         """Give the method those days' articles and events, in any order."""
         members = [member for event in self.events.values() for member in event.members]
@@ -220,6 +226,11 @@ def _replay_with_restarts(fresh: Callable[[], OnlineMethod], seed: int) -> None:
                 steady.hold(event)
                 if event.time // DAY in loaded:
                     restarted.hold(event)
+        if len(stored.events) > 5 and chance.random() < 0.03:
+            for day in loaded & (days := stored.prune(chance)):
+                restarted.forget(day)
+            loaded -= days
+            stored.load(steady := fresh(), EVERY_DAY, chance)
 
 
 def _fresh(method: type[Method], options: dict[str, Any]) -> Method:

@@ -95,10 +95,10 @@ def test_an_import_whose_worker_died_starts_again_and_counts_once(send, monkeypa
     Upload.objects.update(status="queued")
     store = articles._store
 
-    def store_only_one(stream, rows):
+    def store_only_one(*batch):
         if Article.objects.exists():
             raise OperationalError
-        return store(stream, rows)
+        return store(*batch)
 
     with monkeypatch.context() as fault:
         fault.setattr(articles, "ARTICLES_PER_COMMIT", 1)

@@ -66,10 +66,10 @@ def test_a_mended_file_corrects_a_named_import_which_can_then_be_undone(news):
 def test_an_interrupted_import_says_what_it_kept_and_can_be_finished(news, monkeypatch):
     store = articles._store
 
-    def interrupt_the_second(stream, rows):
+    def interrupt_the_second(*batch):
         if Article.objects.exists():
             raise KeyboardInterrupt
-        return store(stream, rows)
+        return store(*batch)
 
     with monkeypatch.context() as fault:
         fault.setattr(articles, "ARTICLES_PER_COMMIT", 2)

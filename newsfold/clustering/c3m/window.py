@@ -1,7 +1,8 @@
 """The articles and events in memory: making room for new ones, and taking stored ones back.
 
 Every look-up is bounded by an article's own time, so it does not matter which other days are in the
-arrays. A forgotten day therefore stays in them until the room is needed.
+arrays. A forgotten day therefore stays in them until the room is needed, or until it is loaded
+again without some of its articles.
 """
 
 from collections.abc import Sequence
@@ -41,6 +42,8 @@ class Window:
     def __init__(self, reach_days: int, *, encoded: bool) -> None:
         self.arrays = postings.allocate([0, 0, 0, 1], 0)
         self._meanings, self._encoded = Meanings(reach_days), encoded
+        self._reach_days = reach_days
+        self._forgotten: set[int] = set()  # days whose articles may still be listed under terms
         self._to_count: list[Member] = []
         self._to_hold: dict[int, HeldEvent] = {}
         # By number. Only stored articles and events need them, so they are filled in late.
@@ -51,6 +54,8 @@ class Window:
     def make_way_for(self, documents: Sequence[Document]) -> tuple[Batch, list[bytes]]:
         """A kernel must then give them the next slots. Returns their batch and their meanings."""
         self.take_back()
+        if self._forgotten:
+            self._drop_deleted({document.time // DAY for document in documents})
         batch, meanings = members.batch_to_weigh(documents), [b""] * len(documents)
         if self._encoded:
             places = batch.arrivals[["time", "language"]].tolist()
@@ -81,6 +86,21 @@ class Window:
         articles, events = self._in_use()
         articles["counted"][self.arrays.times[: len(articles)] // DAY == day] = False
         events["length"][events["time"] // DAY == day] = 0
+        self._forgotten.add(day)
+
+    def _drop_deleted(self, days: set[int]) -> None:
+        """The days around these are loaded, so what is not counted again has been deleted."""
+        near = {
+            day for day in self._forgotten for own in days if abs(day - own) <= self._reach_days
+        }
+        if near:
+            self._forgotten -= near
+            articles, _ = self._in_use()
+            uncounted = self.arrays.times[: len(articles)][
+                articles["posted"] & ~articles["counted"]
+            ]
+            if near.intersection((uncounted // DAY).tolist()):
+                self._renew(np.zeros(4, int), 0)
 
     def _in_use(self) -> tuple[Array, Array]:
         arrays, used = self.arrays, self.arrays.used
@@ -146,10 +166,13 @@ class Window:
         room = len(old.articles), len(old.entries), len(old.terms), len(old.events)
         if (old.used[:POSTINGS_USED] + wanted <= room).all() and dimensions <= old.vectors.shape[1]:
             return False
-        spare = wanted + np.array([SPARE_ARTICLES, SPARE_ENTRIES, SPARE_ENTRIES, SPARE_ARTICLES])
-        self.arrays = _compacted(old, spare, max(dimensions, old.vectors.shape[1]))
-        self._slots, self._rows, self._rows_listed = {}, {}, 1
+        self._renew(wanted, dimensions)
         return True
+
+    def _renew(self, wanted: Array, dimensions: int) -> None:
+        spare = wanted + np.array([SPARE_ARTICLES, SPARE_ENTRIES, SPARE_ENTRIES, SPARE_ARTICLES])
+        self.arrays = _compacted(self.arrays, spare, max(dimensions, self.arrays.vectors.shape[1]))
+        self._slots, self._rows, self._rows_listed, self._forgotten = {}, {}, 1, set()
 
 
 def _compacted(old: Arrays, spare: Array, dimensions: int) -> Arrays:
