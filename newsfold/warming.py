@@ -8,6 +8,7 @@ from newsfold.clustering.settings import Settings
 from newsfold.clustering.types import Document
 from newsfold.kernels import insisting
 from newsfold.stories.linker import StoryLinker
+from newsfold.text.analysis import Analyser
 from newsfold.text.features import Features
 
 
@@ -18,6 +19,7 @@ def warm_up() -> None:
     first, *others = (Document(n, 0, None, features) for n in range(1, SPARE_ARTICLES + 3))
     method, linker = C3M(Settings()), StoryLinker()
     with insisting(compiled=True):
+        Analyser(representation="token").analyse("Warm", "")
         verdict = method.decide(first)
         linker.link([(first, verdict)])
         method.count(verdict.member)

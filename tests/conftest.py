@@ -92,7 +92,7 @@ def linking_by_names(monkeypatch):
 @pytest.fixture
 def tight_arrays(monkeypatch):
     """A short stream then outgrows the kernels' arrays, and the stored articles' queues, often."""
-    for name in ("SPARE_ARTICLES", "SPARE_ENTRIES"):
+    for name in ("SPARE_ARTICLES", "SPARE_ENTRIES", "EARLY_GROWTH"):
         monkeypatch.setattr(f"newsfold.clustering.c3m.window.{name}", 1)
     monkeypatch.setattr("newsfold.stories.mentions.SPARE_MENTIONS", 1)
     for module in ("clustering.c3m.window", "stories.linker"):

@@ -14,7 +14,7 @@ from newsfold.text.analysis import CHAINS, Analyser
 from newsfold.text.language import canonical
 from newsfold.text.wordnet import WordNetError, load_wordnet
 
-READ_AHEAD = 500
+READ_AHEAD = 1500
 
 
 class Method(ABC):
@@ -124,7 +124,7 @@ class OnlineMethod(Method):
             days.append(day)
             while days[0] < day - self.reach_days:
                 self.forget(days.popleft())
-            # Analysing a few hundred articles, then deciding them, is kinder to the CPU's caches.
+            # Analysing many articles, then deciding them, is kinder to the CPU's caches.
             while batch := list(islice(daily, READ_AHEAD)):
                 yield from self.decide_all(batch)
 

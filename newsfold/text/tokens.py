@@ -40,7 +40,12 @@ def pieces(text: str, compounds: bool) -> list[bytes]:
     >>> pieces("Rijeka's port (1.5 km).", compounds=False)
     [b"Rijeka's", b'port', b'1', b'5', b'km']
     """
-    return text.encode("utf-8", "surrogatepass").translate(_SPACING[compounds]).split()
+    return spaced(text, compounds).split()
+
+
+def spaced(text: str, compounds: bool) -> bytes:
+    """Its `pieces`, with one or more spaces between them."""
+    return text.encode("utf-8", "surrogatepass").translate(_SPACING[compounds])
 
 
 def text_of(piece: bytes) -> str:

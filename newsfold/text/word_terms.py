@@ -1,21 +1,19 @@
 """Finds the terms and sounds of one language's words, all the new words of a batch at once."""
 
-from array import array
-from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import accumulate, chain, compress, count, islice, pairwise
+from itertools import chain
 
 import numpy as np
 
-from newsfold.text.cache import BatchCache, WordCache
-from newsfold.text.features import TOKEN
+from newsfold.text.cache import WordCache
 from newsfold.text.language import Reducer, lemmatiser_for, stemmer_for
+from newsfold.text.piece_table import PieceTable
 from newsfold.text.sounds import sounds_of
 from newsfold.text.stopwords import format_words_for, stop_words_for
-from newsfold.text.tokens import is_unspaced, ngrams, pieces, text_of, tokens
+from newsfold.text.tokens import is_unspaced, ngrams, spaced, text_of, tokens
 
 FALLBACK = "4-gram"
 LONGEST_TOKEN = 60
@@ -57,23 +55,20 @@ class WordTerms:
             self._stop_words |= format_words_for(language)
         self._compounds = rules.compounds
         self.spellings = WordCache(self._spellings_of_words)
-        self._packed = BatchCache(self._pack_pieces)
+        self._pieces = PieceTable(self._pack_pieces)
 
     def packed(self, texts: Iterable[str]) -> list[bytes]:
         """The tokens of each text, as `Features` holds them."""
-        cut = (pieces(text, self._compounds) for text in texts)
-        return list(map(b"".join, self._packed.values_of(cut)))
+        return self._pieces.cut([spaced(text, self._compounds) for text in texts]).packed()
 
     def spellings_of(self, terms: AbstractSet[int], text: str) -> dict[int, tuple[str, str]]:
         """These terms as the text last writes them, and perhaps others that stand beside them."""
-        cut = pieces(text, self._compounds)
-        [packed] = self._packed.values_of([cut])
-        found = array("q", b"".join(packed))[::2]
-        last = {found[at]: at for at in compress(count(), map(terms.__contains__, found))}
-        ends = list(accumulate(map(len, packed)))
-        holding = sorted({bisect(ends, at * TOKEN.size) for at in last.values()})
-        words = [text_of(cut[at]) for at in holding]
-        return dict(self._spellings_of_words(*words))
+        cut = self._pieces.cut([spaced(text, self._compounds)])
+        backwards = cut.tokens.view("<i8")[-2::-2]
+        found, from_end = np.unique(backwards, return_index=True)
+        last = len(backwards) - 1 - from_end[np.isin(found, list(terms), assume_unique=True)]
+        holding = cut.pieces[np.unique(cut.piece_bounds.searchsorted(last, "right") - 1)]
+        return dict(self._spellings_of_words(*map(text_of, map(self._pieces.piece, holding))))
 
     def _spellings_of_words(self, *words: str) -> tuple[Spelling, ...]:
         written = [token for word in words for token in tokens(word, compounds=self._compounds)]
@@ -83,15 +78,12 @@ class WordTerms:
             for text in texts
         )
 
-    def _pack_pieces(self, new: list[bytes]) -> list[bytes]:
-        words = text_of(b" ".join(new)).split(" ")
-        cut = [tokens(word, compounds=self._compounds) for word in words]
-        packed = iter(self._pack_tokens(list(chain.from_iterable(cut))))
-        return [
-            next(packed) if size == 1 else b"".join(islice(packed, size)) for size in map(len, cut)
-        ]
+    def _pack_pieces(self, new: bytes) -> tuple[np.ndarray, np.ndarray]:
+        cut = [tokens(word, compounds=self._compounds) for word in text_of(new).split(" ")]
+        pairs, sizes = self._pack_tokens(list(chain.from_iterable(cut)))
+        return pairs, np.diff(np.cumsum([0, *sizes])[np.cumsum([0, *map(len, cut)])])
 
-    def _pack_tokens(self, written: list[str]) -> list[bytes]:
+    def _pack_tokens(self, written: list[str]) -> tuple[np.ndarray, Iterable[int]]:
         """Of a word that gives several terms, only the first carries the sound."""
         texts = self._texts_of(written)
         spoken: list[str] = []
@@ -104,9 +96,7 @@ class WordTerms:
                 spoken += [token[:LONGEST_TOKEN], *[""] * (len(own) - 1)]
         pairs = np.empty((len(spoken), 2), "<i8")
         pairs[:, 0], pairs[:, 1] = _term_ids(chain.from_iterable(texts)), sounds_of(spoken)
-        packed, size = pairs.tobytes(), TOKEN.size
-        bounds = pairwise(accumulate(map(len, texts), initial=0))
-        return [packed[start * size : end * size] for start, end in bounds]
+        return pairs, map(len, texts)
 
     def _texts_of(self, written: list[str]) -> list[Sequence[str]]:
         lowered, stop_words = list(map(str.lower, written)), self._stop_words

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsfold.text.analysis import LONGEST_TOKEN, Analyser, term_id
-from newsfold.text.cache import BatchCache
 from newsfold.text.features import TOKEN, Features
 from newsfold.text.language import stemmer_for
 from newsfold.text.sounds import CAPITALISED, LETTER_BITS, LETTERS, NUMBER, fold, sounds_of
@@ -90,18 +89,3 @@ def test_words_are_folded_together_without_running_into_each_other():
     words = ["As", "sh", "Зеленский", "北京", "19", "ъ", "Aachen-Süd-Ost"]
     assert sounds_of([*words, ""]).tolist() == [*map(plain_sound, words), 0]
     assert "\n" not in anyascii("".join(map(chr, range(128, 0xD800))))
-
-
-def test_the_batch_cache_stays_bounded():
-    cache = BatchCache(lambda keys: map(bytes.upper, keys), capacity=10)
-    assert cache.values_of([[b"x" * 1000, b"y"], [b"y"]]) == [[b"X" * 1000, b"Y"], [b"Y"]]
-    assert len(cache) == 1
-    assert cache.values_of([[b"w%d" % n for n in range(99)]]) == [[b"W%d" % n for n in range(99)]]
-    assert len(cache) <= 10
-
-
-def test_a_batch_that_fails_leaves_no_empty_values_behind():
-    cache = BatchCache(lambda keys: [b"%d" % (12 // int(key)) for key in keys])
-    with pytest.raises(ZeroDivisionError):
-        cache.values_of([[b"4", b"0"]])
-    assert cache.values_of([[b"4"]]) == [[b"3"]]

@@ -33,6 +33,8 @@ from newsfold.kernels import Array, OuterKernel, kernel
 
 # New arrays are this much larger than what they take over, and have this much room besides.
 GROWTH = 1.5
+# A small window gets more, up to room for so many articles, since it is likely still filling.
+EARLY_GROWTH, EARLY_ROOM = 4, 20_000
 SPARE_ARTICLES, SPARE_ENTRIES = 512, 65_536
 # Stored articles and events wait for the next decision, or until there are so many.
 MOST_WAITING = 2000
@@ -182,7 +184,8 @@ def _compacted(old: Arrays, spare: Array, dimensions: int) -> Arrays:
     kept = np.flatnonzero(articles["counted"] | live[articles["event"]])
     entries = int((articles["tags"][kept] + TAGS - articles["stems"][kept]).sum())
     sizes = np.array([len(kept), entries, min(entries, old.used[TERMS_USED]), live.sum()])
-    new = postings.allocate(((GROWTH * sizes).astype(int) + spare).tolist(), dimensions)
+    growth = max(GROWTH, min(EARLY_GROWTH, EARLY_ROOM / max(len(kept), 1)))
+    new = postings.allocate(((growth * sizes).astype(int) + spare).tolist(), dimensions)
     for name in ("numbers", "times", "publishers", "articles", "figures"):
         getattr(old, name).take(kept, axis=0, out=getattr(new, name)[: len(kept)], mode="clip")
     new.vectors[: len(kept), : old.vectors.shape[1]] = old.vectors[kept]
