@@ -41,7 +41,7 @@ class Search(NamedTuple):
 @kernel
 def find_candidates(window: Window, group: Profile, own: int, search: Search) -> int:
     """The other stories that lately used most of the group's heaviest keys. Returns how many."""
-    index, sums, keys = window.index, search.sums, 0
+    index, sums, keys = window.by_key, search.sums, 0
     for at in range(group.sizes[KEYS]):
         tally, weights = group.tallies[at], group.weights[at]
         weight = weights[WORDS] + 0.6 * weights[SOUNDS] + 0.7 * weights[NAMES]

@@ -91,7 +91,7 @@ def _sum_shared_keys(window: Window, smaller: Profile, larger: Profile, figures:
         our_share = tally.having / smaller.sizes[SAMPLED]
         their_share = larger.tallies[there].having / larger.sizes[SAMPLED]
         ours, theirs = our_share * smaller.sizes[WHOLE], their_share * larger.sizes[WHOLE]
-        key = window.index.keys[tally.key]
+        key = window.by_key.keys[tally.key]
         owned = min((ours + theirs) / (key.uses + 1), 1.0)
         vote = min(theirs / (max(key.uses - ours, 0.0) + 2), 1.0)
         our_weights, their_weights = smaller.weights[at], larger.weights[there]

@@ -63,12 +63,12 @@ def cohesion(key: Any) -> float:
 @kernel
 def place_of(window: Window, profile: Profile, key: int) -> int:
     """Of the key among the profile's tallies, or NONE."""
-    return window.index.places[profile.side][key] - 1
+    return window.by_key.places[profile.side][key] - 1
 
 
 @kernel
 def wipe(window: Window, profile: Profile) -> None:
-    places = window.index.places[profile.side]
+    places = window.by_key.places[profile.side]
     for tally in profile.tallies[: profile.sizes[KEYS]]:
         places[tally.key] = tally.having = tally.titled = tally.prominence = 0
     profile.sizes[KEYS] = 0
@@ -89,7 +89,7 @@ def draw_profile(
                 for other in sample[:taken]:
                     seen += event_at[other] == event_at[article]
                 if inside or seen < MOST_OF_ONE_EVENT:
-                    fetch_mentions(window.index, window.articles[article])
+                    fetch_mentions(window.by_key, window.articles[article])
                     sample[taken] = article
                     taken += 1
                     events += seen == 0
@@ -103,15 +103,15 @@ def draw_profile(
 
 @kernel
 def _count_keys(window: Window, profile: Profile) -> None:
-    places, found = window.index.places[profile.side], 0
+    places, found = window.by_key.places[profile.side], 0
     for position in profile.sample[: profile.sizes[SAMPLED]]:
         article = window.articles[position]
-        for mention in window.index.mentions[article.start : article.stop]:
+        for mention in window.by_key.mentions[article.start : article.stop]:
             # Arithmetic stands in for a branch that the processor could not foresee.
             new = places[mention.key] == 0
             found += new
             places[mention.key] += new * found
-            prefetch(window.index.keys, mention.key)
+            prefetch(window.by_key.keys, mention.key)
             tally = profile.tallies[places[mention.key] - 1]
             tally.key, tally.flags = mention.key, mention.flags
             tally.language += new * (article.language - tally.language)
@@ -129,7 +129,7 @@ def _weigh_keys(window: Window, profile: Profile) -> None:
         norms[view] = 1e-12
     for at in range(profile.sizes[KEYS]):
         tally, weights = profile.tallies[at], profile.weights[at]
-        key = window.index.keys[tally.key]
+        key = window.by_key.keys[tally.key]
         # The root keeps the common names of a long affair from vanishing beside rare words.
         scale = math.sqrt(3 * rarity(window, tally.key, tally.language)) * each
         weight, in_capitals = scale * tally.prominence / ONE, key.capitals / (key.uses + 1)

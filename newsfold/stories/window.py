@@ -49,7 +49,7 @@ SEEN_FROM, COUNTED, USES, OLD_USES = range(4)
 
 class Window(NamedTuple):
     articles: Array
-    index: Index
+    by_key: Index
     totals: Array  # of the uses, and what they stand for
     in_language: Array  # how many articles are within reach
     slots: Array
@@ -63,7 +63,7 @@ class Window(NamedTuple):
 
 @kernel
 def rarity(window: Window, key: int, language: int) -> float:
-    total, uses = window.in_language[language], window.index.keys[key].uses
+    total, uses = window.in_language[language], window.by_key.keys[key].uses
     return max(window.logs[total + UNSEEN] - window.logs[uses + 4] - 0.75, 0.0)
 
 
@@ -84,7 +84,7 @@ def look_from(window: Window, day: int, arrived: int) -> None:
     totals = window.totals
     if totals[SEEN_FROM] != day or totals[COUNTED] == 0:
         totals[SEEN_FROM], totals[COUNTED], totals[USES], totals[OLD_USES] = day, 0, 0, 0
-        for key in window.index.keys[: window.index.used[KEYS_USED]]:
+        for key in window.by_key.keys[: window.by_key.used[KEYS_USED]]:
             key.uses = key.old_uses = key.capitals = key.cohesion = key.pairs = 0
         for language in range(len(window.in_language)):
             window.in_language[language] = 0
@@ -111,7 +111,7 @@ def admit(window: Window, position: int) -> None:
 
 @kernel
 def _count_keys(window: Window, position: int) -> None:
-    article, index, totals = window.articles[position], window.index, window.totals
+    article, index, totals = window.articles[position], window.by_key, window.totals
     old = article.time // DAY < totals[SEEN_FROM] - 1
     _measure_cohesion(window, article)
     for mention in index.mentions[article.start : article.stop]:
@@ -132,7 +132,7 @@ def _measure_cohesion(window: Window, article: Any) -> None:
     Articles that name a war or a burning town have much else in common. Those that name a company
     or a prime minister have little, and such a name makes no story.
     """
-    index, rarities, names = window.index, window.index.scratch, 0
+    index, rarities, names = window.by_key, window.by_key.scratch, 0
     own, compared, shared = index.mentions[article.start : article.stop], NONE, 0.0
     for mention in own:
         prefetch(index.keys, mention.key)
@@ -168,7 +168,7 @@ def _measure_cohesion(window: Window, article: Any) -> None:
 @kernel
 def _older_use(window: Window, key: Any, time: int) -> int:
     for step in range(key.uses):
-        use = window.index.uses[key.start + key.uses - 1 - step]
+        use = window.by_key.uses[key.start + key.uses - 1 - step]
         if step == COHESION_STEPS or abs(time - window.times[use >> 1]) >= COHESION_GAP:
             return use
     return NONE

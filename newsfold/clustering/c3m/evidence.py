@@ -100,7 +100,7 @@ def gather(arrays: Arrays, out: Evidence, latest: int, size: int, count: int) ->
 
 
 @kernel
-def _copy_means(row: Array, side: Any, columns: tuple[int, int]) -> None:
+def _copy_means(row: Array, side: Any, columns: tuple[int, ...]) -> None:
     for figure in range(MEANING):
         row[columns[0] + figure] = side.means[figure]
     for figure in range(2):
