@@ -91,8 +91,12 @@ def newest_marked(stream: Stream, kind: Kind, count: int) -> list[int]:
 def save_events(stream: Stream, described: Mapping[int, Sequence[Description]]) -> None:
     """Replace these events' descriptions, which makes their stories' stale."""
     _replace(stream, EventDescription, Kind.EVENT, described)
-    stories = Event.objects.filter(pk__in=among(described)).values_list("story", flat=True)
-    mark(stream, Kind.STORY, with_several_events(set(stories) - {None}))
+    stories = set(Event.objects.filter(pk__in=among(described)).values_list("story", flat=True))
+    # When a story's only two events merge, no line of the log names the story.
+    named = StoryDescription.objects.filter(story__in=among(stories), is_latest=True)
+    mark(
+        stream, Kind.STORY, [*with_several_events(stories), *named.values_list("story", flat=True)]
+    )
 
 
 def save_stories(stream: Stream, described: Mapping[int, Sequence[StoryDay]]) -> None:

@@ -17,6 +17,7 @@ from events.store.articles import store_articles
 from events.store.invariants import violations
 from events.store.locks import deciding
 from events.store.muting import apply_mute_rules
+from tests.affairs import one_story
 from tests.news import FIRE, VOTE, article, assert_sound, event_of, invented_news, publish
 from tests.stories import unrelated
 
@@ -120,6 +121,23 @@ def test_a_story_has_a_name_while_it_has_several_events(stream):
     assert described_stories([other.pk], FIRST_DAY)[other.pk][1:4] == ("", "", "disaster")
     describe_correction(story_corrections.undo(merged, None))
     assert described_stories([other.pk])[other.pk][1:4] == ("", "", "politics")
+
+
+def test_a_story_loses_its_name_when_its_two_events_merge(stream):
+    titles = ("Crews fight the Selwin wildfire", "Ministers debate aid after Selwin wildfire")
+    ids = publish(stream, *(article(t, minutes=n * 40 * DAY) for n, t in enumerate(titles)))
+    events = list(map(event_of, ids))
+    story = one_story(*events)
+
+    def name():
+        describe_all(stream.pk)
+        return described_stories([story.pk])[story.pk].name
+
+    assert name() == "Selwin wildfire"
+    merged = corrections.merge(*events, None)
+    assert (name(), StoryDescription.objects.count()) == ("", 0)
+    corrections.undo(merged, None)
+    assert name() == "Selwin wildfire"
 
 
 def test_an_event_that_cannot_be_described_holds_up_no_other_and_is_reported(stream, monkeypatch):
