@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -72,6 +73,7 @@ def measure(install: Install, options: argparse.Namespace) -> None:
         client.force_login(get_user_model().objects.create(username="benchmark"))
         kinds = Addresses(stream, rows, options.requests).by_kind()
         chosen = {kind: some for kind, some in kinds.items() if re.search(options.only, kind)}
+        import_module("config.wsgi")  # It tunes the garbage collector, as for the served site.
         print(markdown([HEADER, *timings(client, chosen)]))
         transaction.set_rollback(True)  # A kept database is left without the account and subjects.
 
