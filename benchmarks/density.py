@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 import psutil
@@ -16,6 +17,7 @@ from newsfold.clustering.grouping import Grouping
 from newsfold.clustering.options import PUBLISHER_RULES
 from newsfold.clustering.settings import Settings
 from newsfold.clustering.types import DAY, Document, HeldEvent, Member, seconds
+from newsfold.collection import ARTICLES_AT_ONCE
 from newsfold.intake.limits import MEGABYTE
 from newsfold.memory import rare_collections
 from newsfold.text.language import language_of
@@ -80,10 +82,12 @@ def _identical_cost(row: ArticleFields, method: C3M, size: int) -> float:
 
 def _documents(rows: Iterable[ArticleFields], method: C3M) -> Iterator[Document]:
     analyser, publishers = method.analyser(), dict[str, int]()
-    for number, row in enumerate(rows, 1):
-        publisher = publishers.setdefault(row["source"], len(publishers))
-        features = analyser.analyse(row["title"], row["text"])
-        yield Document(number, _time(row), publisher, features)
+    numbered = enumerate(rows, 1)
+    while batch := list(islice(numbered, ARTICLES_AT_ONCE)):
+        analysed = analyser.analyse_all([(row["title"], row["text"], "") for _, row in batch])
+        for (number, row), features in zip(batch, analysed, strict=True):
+            publisher = publishers.setdefault(row["source"], len(publishers))
+            yield Document(number, _time(row), publisher, features)
 
 
 def _time(row: ArticleFields) -> int:

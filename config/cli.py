@@ -26,4 +26,5 @@ def main() -> None:
             gc.freeze()  # Otherwise Python spends a moment on freeing its heap as it exits.
             return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    gc.set_threshold(100_000)  # Otherwise a fifth of the start-up goes on collecting.
     execute_from_command_line(sys.argv)

@@ -66,8 +66,10 @@ def first_day_rate(name: str, path: Path) -> float:
 def time_peer(name: str, sample: CorpusSample) -> float:
     analyser = make_method(Settings(language=sample.language)).analyser()
     PEERS[name]([{1: 1}, {2: 1}], PEER_THRESHOLD)  # its imports are not timed
+    analyser.analyse("Nor is loading the analyser", "")
     start = time.process_time()
-    PEERS[name]([analyser.analyse(*text).counts for text in sample.first_day], PEER_THRESHOLD)
+    analysed = analyser.analyse_all([(title, text, "") for title, text in sample.first_day])
+    PEERS[name]([features.counts for features in analysed], PEER_THRESHOLD)
     return time.process_time() - start
 
 
