@@ -190,7 +190,7 @@ class Front:
     def shown(self, ids: Sequence[int], developments: int) -> list[FrontStory]:
         """The stories with so many developments each, in the same few queries however many."""
         stories, reader = self._stories.coverage_of(ids), self._reader
-        leading = reader.cards({s.developments[0]: s.events[s.developments[0]] for s in stories})
+        leading = self._leading_cards(stories)
         others = {e: s.events[e] for s in stories for e in s.developments[1:developments]}
         readers = cache(partial(reader.cards, others)), cache(partial(reader.lines, others))
         described = described_stories(ids, self.last_day, reader.language)
@@ -219,6 +219,17 @@ class Front:
         coverage = gather(covering_articles(table))
         chosen = {pk: coverage[pk] for pk in event_ids if pk in coverage}
         return list(self._reader.cards(chosen).values())
+
+    def _leading_cards(self, stories: Sequence[StoryCoverage]) -> dict[int, Card]:
+        """A leading event that has just been merged leaves its place to the next."""
+        cards: dict[int, Card] = {}
+        while stories:
+            leading = {s.developments[0]: s.events[s.developments[0]] for s in stories}
+            cards |= self._reader.cards(leading)
+            stories = [s for s in stories if s.developments[0] not in cards and s.developments[1:]]
+            for story in stories:
+                del story.developments[0]
+        return cards
 
     def _languages(self, story: StoryCoverage) -> list[LanguageGroup]:
         """The language with most publishers comes first, and within it the earliest publisher."""

@@ -6,6 +6,7 @@ for each figure would search again each time, and could disagree with the others
 
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta, tzinfo
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -41,17 +42,21 @@ class MatchTable:
         cls, stream: Stream, memberships: QuerySet[Membership], *, with_stories: bool = True
     ) -> "MatchTable":
         """Stories take a look-up for each event. Without them, every story is absent."""
-        columns = read_columns(
+        read = partial(
+            read_columns,
             memberships,
             articles="article",
             times=Microseconds("time"),
             publishers=Coalesce("publisher", 0),
             events="event",
         )
+        columns = read()
         columns["stories"] = np.zeros_like(columns["events"])
         if with_stories:
             events, event_of_row = np.unique(columns["events"], return_inverse=True)
             columns["stories"] = stories_of(events)[event_of_row]
+            if not columns["stories"].all():  # An event was merged between the two queries.
+                columns = read(stories=Coalesce("event__story", 0))
         return cls.ordered(**columns)
 
     @classmethod
