@@ -90,9 +90,9 @@ class _Indexer:
         head, body = self._read(title), self._read(text)
         in_title = "".join(dict.fromkeys(map(_TERMS, head))).replace(self._mark, self._title_mark)
         terms = in_title + "".join(dict.fromkeys(map(_TERMS, head + body)))
-        return IndexEntry(
-            "".join(map(_PLAINLY, head))[1:], "".join(map(_PLAINLY, body))[1:], terms[1:]
-        )
+        # Pieces share terms, most of all in a script without spaces, where a piece is a clause.
+        terms = " ".join(dict.fromkeys(terms.split()))
+        return IndexEntry("".join(map(_PLAINLY, head))[1:], "".join(map(_PLAINLY, body))[1:], terms)
 
     def terms(self, text: str) -> set[str]:
         return set("".join(map(_TERMS, self._read(text))).split(self._mark)) - {""}

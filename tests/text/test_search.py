@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsfold.text.search import index_terms, query_terms
+from newsfold.text.search import index_entry, index_terms, query_terms
 
 
 def finds(query, text, language):
@@ -59,3 +59,8 @@ def test_any_text_gives_plain_tokens_under_which_it_is_found(text, language):
     indexed = index_terms(text, language)
     assert all(term.isalnum() and term == term.lower() for term in indexed)
     assert all(alternatives & indexed for alternatives in query_terms(text, language))
+
+
+def test_an_entry_holds_each_term_once_however_many_clauses_have_it():
+    terms = index_entry("北京地震", "北京下雨 北京地震 地震下雨", "zh").terms.split()
+    assert len(terms) == len(set(terms)) > 10
