@@ -34,7 +34,7 @@ def fill_every_table(client, stream, editor):
     stream.publisher_merges.create(kept=stream.publishers.first(), names={"9": TEXT}, belongings={})
     known = {"stream": stream, "day": START.date(), "is_latest": True, "names": [["key", TEXT]]}
     stream.stories.first().descriptions.create(short_names=[["en", TEXT]], **known)
-    stream.unindexed.create(first=first, last=first, position=0)
+    stream.unindexed.create(first=first, last=first)
     stream.stale_marks.create(kind="article", target=first)
 
     editor.user_permissions.add(Permission.objects.first())

@@ -1,7 +1,7 @@
 """What the API takes and gives."""
 
 from datetime import datetime
-from typing import Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from ninja import Field, Schema
 
@@ -122,6 +122,11 @@ class DayStoryOut(Schema):
     events_that_day: list[int] = Field(description="The most reported first.")
     publishers_that_day: int = Field(description="Those that wrote a report of their own.")
     articles_that_day: int
+
+
+Unindexed = Annotated[
+    int, Field(description="Up to so many imported articles cannot be found by a query yet.")
+]
 
 
 class Page(Schema, Generic[Item]):

@@ -11,7 +11,7 @@ from ninja.errors import HttpError
 from events.api.access import open_stream
 from events.api.paging import Number, Paging
 from events.api.routing import StrictRouter
-from events.api.schemas import Page
+from events.api.schemas import Page, Unindexed
 from events.models import Stream
 from events.pages.search_form import SearchForm
 from events.selectors import facets
@@ -19,6 +19,7 @@ from events.selectors.intervals import TooManyIntervals
 from events.selectors.match_counts import MatchTable
 from events.selectors.search import Filters
 from events.selectors.search_results import FoundGroup, Results
+from events.store import unindexed
 
 router = StrictRouter(tags=["Search"])
 
@@ -69,6 +70,7 @@ class SearchCounts(Counts):
     by_publisher: dict[str, int] = Field(description="These three count articles.")
     by_language: dict[str, int]
     by_topic: dict[str, int]
+    unindexed: Unindexed
 
 
 class FoundOut(Schema):
@@ -113,8 +115,9 @@ def count_matches(
     """Exact counts of what matches: in all, over time, and by publisher, language and topic."""
     found = open_stream(request, stream)
     form = search.read(found)
-    table = form.table()
+    waiting, table = unindexed.count(found), form.table()
     return {
+        "unindexed": waiting,
         **table.totals()._asdict(),
         **_over_time(found, table, form.filters(), interval),
         "by_publisher": {v.label: v.articles for v in facets.publisher_facet(found, table)},

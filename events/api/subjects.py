@@ -11,6 +11,7 @@ from ninja.errors import HttpError
 
 from events.api.access import open_stream, open_subject
 from events.api.routing import StrictRouter
+from events.api.schemas import Unindexed
 from events.models import Stream, Subject
 from events.pages.forms import RangeForm
 from events.selectors.comparison import (
@@ -23,6 +24,7 @@ from events.selectors.comparison import (
 from events.selectors.intervals import TooManyIntervals
 from events.selectors.periods import Period
 from events.selectors.subjects import shared_subjects
+from events.store import unindexed
 
 router = StrictRouter(tags=["Subjects"])
 
@@ -74,6 +76,7 @@ class ComparisonOut(Schema):
     end: datetime = Field(description="The first moment after the period.")
     unit: str
     subjects: list[ComparedSubjectOut]
+    unindexed: Unindexed
 
 
 @router.get("/streams/{stream}/subjects", response=list[SubjectOut])
@@ -90,6 +93,7 @@ def compare(request: HttpRequest, stream: str, asked: Query[CompareQuery]) -> di
     if len(ids) > MOST_COMPARED:
         raise HttpError(422, f"Up to {MOST_COMPARED} subjects can be compared.")
     subjects = [open_subject(found, pk) for pk in ids]
+    waiting = unindexed.count(found)
     try:
         comparison = Comparison(found, subjects, _period(found, asked), asked.unit)
     except TooManyIntervals as error:
@@ -99,6 +103,7 @@ def compare(request: HttpRequest, stream: str, asked: Query[CompareQuery]) -> di
         "end": comparison.spans[-1][1],
         "unit": comparison.intervals.unit,
         "subjects": [_describe(comparison, each) for each in comparison.subjects],
+        "unindexed": waiting,
     }
 
 

@@ -41,6 +41,9 @@ def draft_briefing(request: HttpRequest, pk: int) -> HttpResponse:
         if not (form := MomentForm(request.POST)).is_valid():
             messages.error(request, str(form.errors["at"][0]))
             return redirect(template)
+    if template.stream.unindexed.exists():
+        messages.error(request, "An import is still being indexed. Draft it when that is done.")
+        return redirect(template)
     end = min(form.cleaned_data["at"] or now, now)
     return redirect(drafting.draft_now(template, end, user_of(request)))
 

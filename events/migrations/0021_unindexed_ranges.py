@@ -8,6 +8,16 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="import",
+            name="last_stored",
+            field=models.DateTimeField(help_text="When it last committed some rows.", null=True),
+        ),
+        migrations.AddField(
+            model_name="watch",
+            name="looks_again",
+            field=models.BooleanField(db_default=False, default=False, editable=False),
+        ),
         migrations.CreateModel(
             name="UnindexedRange",
             fields=[
@@ -19,10 +29,6 @@ class Migration(migrations.Migration):
                 ),
                 ("first", models.BigIntegerField()),
                 ("last", models.BigIntegerField()),
-                (
-                    "position",
-                    models.BigIntegerField(help_text="The log's last line when they were stored."),
-                ),
                 (
                     "stream",
                     models.ForeignKey(

@@ -148,7 +148,6 @@ class UnindexedRange(models.Model):
     stream = models.ForeignKey(Stream, models.CASCADE, related_name="unindexed")
     first = models.BigIntegerField()
     last = models.BigIntegerField()
-    position = models.BigIntegerField(help_text="The log's last line when they were stored.")
 
     def __str__(self) -> str:
         return f"Articles {self.first} to {self.last}"

@@ -27,6 +27,7 @@ class Import(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.STORING)
     # Files that were imported together share this moment, which their articles were first seen at.
     created = models.DateTimeField()
+    last_stored = models.DateTimeField(null=True, help_text="When it last committed some rows.")
     revised = models.DateTimeField(null=True, help_text="When it was last corrected, or undone.")
     revised_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"

@@ -41,6 +41,8 @@ class Watch(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     # The last line of the stream's log that it has read. It has none before its first look.
     position = models.BigIntegerField(null=True, editable=False)
+    # It looked back while an import was not yet indexed, so it must do so once more.
+    looks_again = models.BooleanField(default=False, db_default=False, editable=False)
 
     class Meta:
         verbose_name_plural = "watches"

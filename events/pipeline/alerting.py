@@ -22,7 +22,7 @@ from events.selectors.watches import (
     listed_among,
     watched_articles,
 )
-from events.store import descriptions, unindexed
+from events.store import descriptions
 from events.store.pending import DATABASE_TROUBLE
 from events.store.watches import NewMatches, copy_query, record_listing, skip_lines
 
@@ -48,9 +48,10 @@ def check_watches(seconds_allowed: float) -> bool:
 def look_back(watch: Watch) -> None:
     """List the stored events that qualify, with no alert. A new or changed watch starts so."""
     if (position := watch.position) is None:
-        position = unindexed.last_searchable_line(watch.stream_id)
+        position = Stream.objects.get(pk=watch.stream_id).last_decision
+    is_incomplete = watch.stream.unindexed.exists()
     listing = _listing(watch, earlier_events(watch, position), {})
-    record_listing(watch, listing, position)
+    record_listing(watch, listing, position, looks_again=is_incomplete)
 
 
 def follow_subject(subject: Subject) -> None:
@@ -72,7 +73,7 @@ def qualifies(articles: Sequence[WatchedArticle], publishers_needed: int) -> boo
 
 
 def _behind() -> dict[tuple[Stream, int | None], list[Watch]]:
-    behind = Q(position=None) | Q(position__lt=F("stream__last_decision"))
+    behind = Q(position=None) | Q(position__lt=F("stream__last_decision")) | Q(looks_again=True)
     # A watch waits for the index, or it would pass over matches that cannot be found yet.
     watches = Watch.objects.filter(behind, stream__unindexed=None).select_related("stream")
     groups = defaultdict(list)
@@ -107,9 +108,9 @@ def _guarded_look(watch: Watch, changes: LoggedChanges, until: int) -> bool:
 
 
 def _look(watch: Watch, changes: LoggedChanges, until: int) -> None:
-    if watch.position is None:
+    if watch.position is None or watch.looks_again:
         look_back(watch)
-    elif changed := changed_events(watch, changes):
+    if watch.position is not None and (changed := changed_events(watch, changes)):
         record_listing(watch, _listing(watch, changed, changed), until)
 
 

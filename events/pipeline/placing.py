@@ -152,10 +152,13 @@ class Clusterer:
         self, claimed: Stream, batch: list[Arrival], analysed: list[Features], *, are_stored: bool
     ) -> None:
         with deciding(claimed.pk) as stream:
+            if stream.claimed is None:  # A reset has dropped it.
+                pending.acquit(stream, batch)
             if stream.claimed != claimed.claimed or not (window := self._window(stream)):
                 return
             if stream.vector_version != claimed.vector_version:
                 pending.finish(stream, [])  # It was re-clustered, perhaps with another analyser.
+                pending.acquit(stream, batch)
                 return
             window.prepare(seconds(arrival.time) for arrival in batch)
             documents = _numbered(stream, batch, analysed)

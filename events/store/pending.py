@@ -50,14 +50,17 @@ def waiting_streams() -> list[int]:
 
 def streams_with_a_backlog() -> list[int]:
     """Those whose articles are being placed, with many more waiting or still to be imported."""
+    lately = connection.ops.adapt_datetimefield_value(timezone.now() - STANDSTILL)
     return _ids(
         f"""SELECT s.id FROM events_stream s
             JOIN events_decision d ON d.stream_id = s.id AND d.number = s.last_decision
             WHERE d.created > %s AND (({_QUEUE} LIMIT 1 OFFSET %s) IS NOT NULL
-              OR EXISTS (SELECT 1 FROM events_import WHERE stream_id = s.id AND status = %s))""",
-        connection.ops.adapt_datetimefield_value(timezone.now() - STANDSTILL),
+              OR EXISTS (SELECT 1 FROM events_import
+                WHERE stream_id = s.id AND status = %s AND last_stored > %s))""",
+        lately,
         BACKLOG_ARTICLES,
         Import.Status.STORING.value,
+        lately,  # An import that was interrupted keeps its status.
     )
 
 
@@ -102,6 +105,13 @@ def finish(stream: Stream, batch: list[Arrival]) -> None:
     delete_rows(Pending.objects.filter(pk__in=among(arrival.id for arrival in batch)))
     stream.claimed = None
     stream.save(update_fields=["claimed"])
+
+
+def acquit(stream: Stream, batch: list[Arrival]) -> None:
+    """For a batch that a change to the stream made stale. It need not go one article at a time."""
+    if len(batch) > 1 and stream.suspect_until == batch[-1].id:
+        stream.suspect_until = batch[0].id - 1
+        stream.save(update_fields=["suspect_until"])
 
 
 def release(claimed: Stream, batch: list[Arrival], error: Exception) -> None:

@@ -12,8 +12,7 @@ from events.store.locks import taking_in
 def put_off(stream: Stream, article_ids: Sequence[int]) -> None:
     """Call in the transaction that stores them."""
     if article_ids:
-        position = Stream.objects.values_list("last_decision", flat=True).get(pk=stream.pk)
-        stream.unindexed.create(first=article_ids[0], last=article_ids[-1], position=position)
+        stream.unindexed.create(first=article_ids[0], last=article_ids[-1])
 
 
 def index_oldest(stream_id: int) -> bool:
@@ -41,10 +40,3 @@ def is_indexed(stream: Stream) -> Q:
     """A condition on article ids. It leaves out every one that may have no entry."""
     ends = stream.unindexed.aggregate(low=Min("first"), high=Max("last"))
     return Q() if ends["low"] is None else Q(pk__lt=ends["low"]) | Q(pk__gt=ends["high"])
-
-
-def last_searchable_line(stream_id: int) -> int:
-    """A line of the log up to which every article is in the index."""
-    stream = Stream.objects.filter(pk=stream_id).annotate(waiting=Min("unindexed__position"))
-    last, waiting = stream.values_list("last_decision", "waiting").get()
-    return last if waiting is None else waiting

@@ -20,10 +20,11 @@ class NewMatches:
     articles: list[int] = field(default_factory=list)
 
 
-def record_listing(watch: Watch, listing: NewMatches, position: int) -> None:
+def record_listing(watch: Watch, listing: NewMatches, position: int, **fields: bool) -> None:
     """Write the hits, the alerts owed and the position together, unless another look came first."""
     with deciding(watch.stream_id):
-        if Watch.objects.filter(pk=watch.pk, position=watch.position).update(position=position):
+        unmoved = Watch.objects.filter(pk=watch.pk, position=watch.position)
+        if unmoved.update(position=position, **fields):
             hits = _add_hits(watch, listing.events)
             _add_articles(watch, listing.articles)
             _owe_alerts(watch, [hit for hit in hits if hit.event_id in listing.announced])

@@ -126,9 +126,12 @@ def test_after_an_outage_one_draft_covers_the_gap_once_the_backlog_is_placed(str
     assert (Briefing.objects.count(), marks()) == (2, {FLOOD: "New"})
 
 
-def test_a_draft_waits_while_an_import_is_indexed(stream, template):
-    stream.unindexed.create(first=1, last=1, position=0)
+def test_a_draft_waits_while_an_import_is_indexed(client, stream, template):
+    stream.unindexed.create(first=1, last=1)
     draft_due_briefings(NOON)
+    client.force_login(template.owner)
+    asked = client.post(f"{template.get_absolute_url()}draft/", follow=True)
+    assert "still being indexed" in asked.text
     assert not Briefing.objects.exists()
     stream.unindexed.all().delete()
     draft_due_briefings(NOON + MINUTE)

@@ -5,11 +5,12 @@ from django.db.models import F
 from django.utils import timezone
 
 from events.models import EventDescription, Import, Membership, Stream
-from events.pipeline import describing, turns
+from events.pipeline import analysing, describing, turns
 from events.pipeline.placing import Clusterer
 from events.pipeline.turns import Worker
-from events.store import pending
+from events.store import log, pending
 from events.store.articles import store_articles
+from events.store.locks import deciding
 from newsfold.text import glossary
 from tests.news import FIRE, MATCH, VOTE, article, assert_sound
 
@@ -17,7 +18,8 @@ NEWS = [article(FIRE), article(VOTE, minutes=1)]
 
 
 def begin_import(stream):
-    return Import.objects.create(stream=stream, name="news.csv", created=timezone.now())
+    now = timezone.now()
+    return Import.objects.create(stream=stream, name="news.csv", created=now, last_stored=now)
 
 
 def described(stream):
@@ -48,6 +50,28 @@ def test_a_stream_is_described_once_its_import_is_in_and_others_meanwhile(stream
     file_import.save()
     worker.take_turn()
     assert described(stream) == 2
+
+
+def test_an_import_that_was_interrupted_holds_nothing_up(stream):
+    begin_import(stream)
+    stream.imports.update(last_stored=timezone.now() - timedelta(minutes=1))
+    store_articles(stream, NEWS)
+    Worker().take_turn()
+    assert described(stream) == 2
+
+
+def test_a_batch_that_a_reset_overtakes_is_placed_whole_the_next_time(stream, monkeypatch):
+    def reset_meanwhile(*arguments):
+        monkeypatch.undo()
+        with deciding(stream.pk) as locked:
+            log.append_reset(locked, "tested")
+        return analysing.analyse(*arguments)
+
+    store_articles(stream, NEWS)
+    monkeypatch.setattr(analysing, "analyse", reset_meanwhile)
+    clusterer = Clusterer()
+    assert (clusterer.step(stream.pk), stream.memberships.count()) == (2, 0)
+    assert (clusterer.step(stream.pk), stream.memberships.count()) == (2, 2)
 
 
 def test_a_long_backlog_leaves_describing_a_turn(stream, monkeypatch):

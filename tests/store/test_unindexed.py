@@ -11,7 +11,8 @@ from events.store import articles, unindexed
 from events.store.articles import store_articles
 from newsfold.text.query import parse_query
 from tests.alerts.alerting import find, minutes_at, subscribed, watching
-from tests.news import FIRE, MATCH, VOTE, article, assert_sound, cluster_all, publish
+from tests.api.conftest import client_for, get
+from tests.news import FIRE, MATCH, VOTE, article, assert_sound, cluster_all, event_of, publish
 from tests.store.test_imports import URL, file_of, imported, take, undo
 
 NOTICE = "An import is still being indexed"
@@ -92,7 +93,24 @@ def test_a_watch_misses_nothing_that_was_placed_before_it_was_indexed(
     assert not watch.hits.exists()
     index_all(stream.pk)
     find()
-    assert (watch.hits.count(), OwedAlert.objects.count()) == (1, 1)
+    assert (watch.hits.count(), OwedAlert.objects.count()) == (1, is_made_first)
+
+
+def test_a_watch_saved_during_an_import_alerts_on_what_comes_after_it_alone(
+    stream, reader, settings
+):
+    settings.EMAIL_HOST = "mail.example"
+    imported(stream, fresh(VOTE))
+    publish(stream, fresh(FIRE))
+    watch = watching(stream, reader, f'"{VOTE}" OR "{FIRE}" OR "{MATCH}"')
+    subscribed(watch, "email", "reader@example.org")
+    watch.user.destinations.update(confirmed=True)
+    [later] = publish(stream, fresh(MATCH))
+    assert watch.hits.count() == 1
+    index_all(stream.pk)
+    find()
+    assert (watch.hits.count(), OwedAlert.objects.get().hit.event) == (3, event_of(later))
+    assert not stream.watches.get().looks_again
 
 
 def test_pages_and_the_command_say_that_counts_are_incomplete(stream, client, editor, capsys):
@@ -111,6 +129,21 @@ def test_pages_and_the_command_say_that_counts_are_incomplete(stream, client, ed
     assert "Up to 1 articles are not indexed yet" in capsys.readouterr().err
     index_all(stream.pk)
     assert not any(noticed())
+
+
+def test_the_api_says_how_many_articles_its_counts_may_miss(stream):
+    imported(stream, article(FIRE))
+    subject = stream.subjects.create(name="Fires", query="fire", is_shared=True)
+    api = client_for()
+
+    def missed():
+        counts = get(api, "streams/news/counts", q="fire")
+        compared = get(api, "streams/news/compare", subjects=subject.pk)
+        return counts["articles"], counts["unindexed"], compared["unindexed"]
+
+    assert missed() == (0, 1, 1)
+    index_all(stream.pk)
+    assert missed() == (1, 0, 0)
 
 
 def test_the_import_command_ends_only_when_its_articles_can_be_found(stream, tmp_path):
