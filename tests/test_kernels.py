@@ -127,3 +127,18 @@ assert "numba" not in sys.modules
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert set(done.stdout.split()) == {"True"}
+
+
+def test_a_hundred_long_articles_compile_nothing_on_a_fresh_install():
+    script = """
+import random, newsfold
+from newsfold.kernels import machine_code
+machine_code.FOLDERS, machine_code.MachineCode.compile = (), None
+words = ["".join(random.Random(n).choices("abdefgklmnoprstu", k=9)) for n in range(5000)]
+rows = [{"text": " ".join(random.Random(n).sample(words, 1000))} for n in range(100)]
+print(len(newsfold.cluster(rows, language="en").events))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    assert done.stdout == "100\n"

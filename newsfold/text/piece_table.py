@@ -14,8 +14,8 @@ from newsfold.text.features import TOKEN
 
 # Past either of these it starts afresh, so that memory stays level.
 MOST_PIECES, MOST_LETTERS = 300_000, 5_000_000
-# Kernels measure a job in articles.
-LETTERS_AN_ARTICLE = 500
+# Kernels measure a job in articles, and a few hundred long ones are still a small job.
+LETTERS_AN_ARTICLE = 4000
 
 _SPACE = ord(" ")
 _PRIME = (1 << 31) - 1

@@ -68,3 +68,16 @@ def test_news_arrives_without_a_reload_and_reads_on_a_phone(local, page):
     assert fits_the_screen(page)
     assert problems == []
     assert all(address.startswith(local.url) for address in addresses)
+
+    page.go_back()
+    page.locator("#dates").click()
+    assert fits_the_screen(page)
+    page.get_by_label("From").fill("2026-03-02T09:00")
+    page.get_by_label("To", exact=True).fill("2026-03-02T09:30")
+    page.get_by_role("button", name="Show range").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("2 Mar 2026, 09:00 to 09:30")
+    expect(stories).to_have_count(2)
+    page.locator("#dates").click()
+    page.get_by_label("One day").fill("2026-03-01")
+    page.get_by_role("button", name="Show day").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Sunday 1 March 2026")
