@@ -71,7 +71,7 @@ def test_an_import_that_is_undone_before_indexing_leaves_no_entry(stream):
 def test_a_range_indexes_only_its_own_streams_articles(stream):
     other = Stream.objects.create(name="other", language="en")
     for each, title in ((stream, FIRE), (other, VOTE), (stream, MATCH)):
-        imported(each, article(title), name=title)
+        imported(each, article(title), name=title[:9])
     stream.unindexed.update(last=stream.articles.latest("pk").pk)
     index_all(stream.pk)
     assert not SearchEntry.objects.filter(article__stream=other).exists()
