@@ -4,6 +4,7 @@ PORT ?= 8000
 CORPORA ?= ../shared/corpora
 ARTICLES ?= $(CORPORA)/hr-day/articles.jsonl
 BIN := .venv/bin
+WARM := $(BIN)/python -m newsfold.warming
 
 .PHONY: run install encoder test lint bench drill
 
@@ -37,7 +38,7 @@ drill: .venv/installed-dev
 		echo "Newsfold needs Python 3.11 or newer. Name one: make run PYTHON=python3.12" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
-	$(BIN)/python -m newsfold.warming
+	$(WARM)
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements-dev.txt

@@ -58,13 +58,13 @@ def kill(process: subprocess.Popen[bytes]) -> None:
 
 
 @contextmanager
-def scratch_database(server_url: str) -> Iterator[str]:
-    """The URL of an empty database on the PostgreSQL server that `server_url` names."""
+def scratch_database(server_url: str, template: str = "template0") -> Iterator[str]:
+    """The URL of a new database on the PostgreSQL server that `server_url` names."""
     name = f"newsfold_{uuid.uuid4().hex[:12]}"
     server = urlsplit(server_url)
     maintenance = server._replace(path="/postgres").geturl()
     with psycopg.connect(maintenance, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE template0")
+        connection.execute(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE {template}")
     try:
         yield server._replace(path=f"/{name}").geturl()
     finally:

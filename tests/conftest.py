@@ -1,3 +1,4 @@
+import gc
 import math
 import os
 import shutil
@@ -32,6 +33,12 @@ def pytest_collection_modifyitems(items):
         fixtures = set(getattr(item, "fixturenames", ()))
         if item.get_closest_marker("django_db") or fixtures & DATABASE_FIXTURES:
             item.add_marker("database")
+
+
+def pytest_collection_finish():
+    """The collector would otherwise walk every loaded module again and again."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,7 +1,6 @@
 """Runs in the lab, on one stack of PostgreSQL, Redis, Celery and gunicorn that the tests share."""
 
 import json
-import os
 import shutil
 from types import SimpleNamespace
 
@@ -9,7 +8,7 @@ import psutil
 import pytest
 
 from benchmarks.gauges import ask
-from benchmarks.install import Install, scratch_database, wait_for
+from benchmarks.install import Install, wait_for
 from events import demo
 
 pytestmark = pytest.mark.services
@@ -30,11 +29,10 @@ SHORT_SWEEP, LONG_SWEEP = 1, 2
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    if not (server := os.environ.get("TEST_DATABASE_URL")) or not shutil.which("redis-server"):
-        pytest.skip("This needs TEST_DATABASE_URL, and redis-server on PATH.")
-    with scratch_database(server) as url, Install(tmp_path_factory.mktemp("runs"), url) as install:
-        install.prepare()
+def site(tmp_path_factory, prepared_postgres):
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server is not on PATH.")
+    with prepared_postgres() as url, Install(tmp_path_factory.mktemp("runs"), url) as install:
         install.python(FURNISH)
         install.start_redis()
         worker = install.start_worker("evaluation")

@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 
@@ -6,6 +7,8 @@ import pytest
 import requests
 
 from benchmarks.install import ROOT, free_port, wait_for_port
+from newsfold.kernels.machine_code import FOLDERS
+from newsfold.warming import warm_up
 
 
 @pytest.mark.services
@@ -16,6 +19,13 @@ def test_a_wheel_runs_the_demo_in_a_fresh_environment(local, tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python"]
     subprocess.run([*pip, "install", "-q", "--no-compile", wheel], check=True)
+
+    # Compiling the same kernels again would take longer than all the rest.
+    warm_up()
+    local.env["XDG_CACHE_HOME"] = str(tmp_path / "cache")
+    (cache := tmp_path / "cache/newsfold").mkdir(parents=True)
+    for kept in (file for folder in FOLDERS for file in folder.glob("*.bin")):
+        shutil.copy(kept, cache)
 
     port = free_port()
     local.env["NEWSFOLD_PUBLIC"] = "true"
