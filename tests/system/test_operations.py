@@ -37,7 +37,8 @@ def test_the_deployment_check_is_clean_behind_tls(local):
     assert "no issues" in local.manage("check", "--deploy", "--fail-level=WARNING").stdout
 
 
-def test_pg_dump_restores_whole(production, postgres_url, tmp_path):
+def test_pg_dump_restores_whole(production, tmp_path):
+    postgres_url = production.database_url
     del production.env["CELERY_BROKER_URL"]
     production.manage("import_articles", demo.ARTICLES)
     dump = tmp_path / "newsfold.dump"
