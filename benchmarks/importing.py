@@ -73,7 +73,7 @@ def _stages(name: str, install: Install, readings: list[Reading]) -> dict[str, R
     before = sum(reading.time < placed for reading in readings)
     return {
         f"{name}, until placed": _cost(readings[: before + 1]),
-        f"{name}, until described": _cost(readings),
+        f"{name}, until indexed and described": _cost(readings),
     }
 
 

@@ -183,7 +183,9 @@ def _compacted(old: Arrays, spare: Array, dimensions: int) -> Arrays:
     live = events["length"] > 0
     kept = np.flatnonzero(articles["counted"] | live[articles["event"]])
     entries = int((articles["tags"][kept] + TAGS - articles["stems"][kept]).sum())
-    sizes = np.array([len(kept), entries, min(entries, old.used[TERMS_USED]), live.sum()])
+    # Stored events come after their articles, so each of those may yet need a row.
+    event_rows = max(len(kept), live.sum())
+    sizes = np.array([len(kept), entries, min(entries, old.used[TERMS_USED]), event_rows])
     growth = max(GROWTH, min(EARLY_GROWTH, EARLY_ROOM / max(len(kept), 1)))
     new = postings.allocate(((growth * sizes).astype(int) + spare).tolist(), dimensions)
     for name in ("numbers", "times", "publishers", "articles", "figures"):
