@@ -21,6 +21,18 @@ expect.set_options(timeout=60_000)
 
 SHARED = Path(os.environ.get("NEWS_DATA", Path(__file__).parents[2] / "shared"))
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup"}
+# What the two databases do differently lies under these, and the access check opens every page.
+ON_SQLITE_TOO = (
+    "store",
+    "selectors",
+    "api",
+    "commands",
+    "config",
+    "background",
+    "alerts",
+    "system",
+)
+FILES_ON_SQLITE = ("test_access.py", "test_constraints.py", "test_tables.py")
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -28,11 +40,13 @@ hypothesis_settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark the tests that use Django's database, since only those need to run on both."""
+    """Mark the tests that use Django's database, and those that CI runs on SQLite."""
     for item in items:
         fixtures = set(getattr(item, "fixturenames", ()))
         if item.get_closest_marker("django_db") or fixtures & DATABASE_FIXTURES:
             item.add_marker("database")
+        if item.path.parent.name in ON_SQLITE_TOO or item.path.name in FILES_ON_SQLITE:
+            item.add_marker("sqlite")
 
 
 def pytest_collection_finish():
