@@ -9,15 +9,16 @@ import math
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from events.models import Decision, DescriptionCursor, Stream
+from events.pipeline.traffic import NO_TRAFFIC, Traffic, step_streams
 from events.selectors.undescribed import ArticleReader
 from events.store import descriptions
 from events.store.bulk import chunks
 from events.store.descriptions import Kind
 from events.store.locks import deciding, let_writers_in
-from events.store.pending import DATABASE_TROUBLE
 from newsfold.stories.descriptions import LEARNED_FROM, describe_event, learn_glossaries
 from newsfold.stories.short_names import EventOnDay, describe_story
 
@@ -35,35 +36,14 @@ Described = TypeVar("Described")
 logger = logging.getLogger(__name__)
 
 
-class Traffic:
-    """The work to which describing gives way. In this class there is none."""
-
-    def is_waiting(self) -> bool:
-        return False
-
-    def let_pass(self) -> None:
-        """Do the work that is waiting. It is never called under a lock."""
-
-    def passing_between(self, items: Iterable[Any]) -> Iterator[Any]:
-        for item in items:
-            yield item
-            self.let_pass()
-
-
-NO_TRAFFIC = Traffic()
-
-
 def describe_streams(
     seconds_allowed: float, traffic: Traffic = NO_TRAFFIC, put_off: Collection[int] = ()
 ) -> bool:
-    """Give the streams a step each in turn. Returns whether time ran out first."""
-    deadline = time.monotonic() + seconds_allowed
-    while sum(_guarded_step(each, traffic) for each in Stream.objects.exclude(pk__in=put_off)):
-        traffic.let_pass()
-        if time.monotonic() > deadline:
-            return True
-        let_writers_in()
-    return False
+    """Returns whether time ran out first."""
+    streams = Stream.objects.exclude(pk__in=put_off)
+    return step_streams(
+        streams, partial(step, traffic=traffic), "described", seconds_allowed, traffic
+    )
 
 
 def describe_all(stream_id: int, seconds_allowed: float = math.inf) -> None:
@@ -100,16 +80,6 @@ def step(stream: Stream, traffic: Traffic = NO_TRAFFIC) -> bool:
     _learn(locked, cursor.learned_at, traffic)
     with _describing(stream.pk) as (locked, _):
         return _describe_marked(locked, traffic)
-
-
-def _guarded_step(stream: Stream, traffic: Traffic) -> bool:
-    try:
-        return step(stream, traffic)
-    except DATABASE_TROUBLE:
-        raise
-    except Exception:
-        logger.exception("The stream %s cannot be described; the others go on", stream)
-        return False
 
 
 @contextmanager

@@ -2,9 +2,10 @@
 
 import time
 
-from events.pipeline.describing import NO_TRAFFIC, Traffic, describe_streams
+from events.pipeline.describing import describe_streams
 from events.pipeline.indexing import index_streams
 from events.pipeline.placing import Clusterer
+from events.pipeline.traffic import NO_TRAFFIC, Traffic
 from events.store import pending
 
 # A worker that is asked to stop first finishes its job.

@@ -53,8 +53,7 @@ def streams_being_linked() -> list[Stream]:
 
 
 def streams_being_indexed() -> list[tuple[Stream, int]]:
-    streams = Stream.objects.filter(pk__in=unindexed.waiting_streams())
-    return [(stream, unindexed.count(stream)) for stream in streams]
+    return [(stream, unindexed.count(stream)) for stream in unindexed.waiting_streams()]
 
 
 def streams_being_described() -> list[tuple[Stream, int]]:

@@ -113,7 +113,9 @@ def store_articles(
         ]
         sought = list(map(load.sought, rows))
         with taking_in(stream.pk):
-            _note_progress({row.file_import for row in rows if row.file_import})
+            import_ids = {row.file_import for row in rows if row.file_import}
+            _require_standing(import_ids)
+            Import.objects.filter(pk__in=import_ids).update(last_stored=timezone.now())
             stored = load.store(rows, sought, index_later)
             if any(result.outcome is Outcome.NEW for result in stored):
                 articles_stored.send(Stream)
@@ -194,11 +196,10 @@ def _adopt_language(stream: Stream, articles: Sequence[Incoming]) -> None:
     stream.refresh_from_db(fields=["language"])
 
 
-def _note_progress(import_ids: set[int]) -> None:
+def _require_standing(import_ids: set[int]) -> None:
     # Otherwise the rest of its articles would arrive after the undo, and stay.
     if gone := Import.objects.filter(pk__in=import_ids).exclude(status__in=STANDING).first():
         raise IntakeError(f"The import of {gone} was undone while it was being stored.")
-    Import.objects.filter(pk__in=import_ids).update(last_stored=timezone.now())
 
 
 def _store(

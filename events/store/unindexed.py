@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F, Max, Min, Q, Sum
+from django.db.models import F, Max, Min, Q, QuerySet, Sum
 
 from events.models import Article, Stream, UnindexedRange
 from events.store import search_index
@@ -27,8 +27,8 @@ def index_oldest(stream_id: int) -> bool:
     return oldest is not None
 
 
-def waiting_streams() -> list[int]:
-    return list(UnindexedRange.objects.values_list("stream", flat=True).distinct())
+def waiting_streams() -> QuerySet[Stream]:
+    return Stream.objects.filter(pk__in=UnindexedRange.objects.values("stream"))
 
 
 def count(stream: Stream) -> int:
